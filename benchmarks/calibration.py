@@ -22,10 +22,10 @@ from cutline.models.bayes import fit_bayes
 from cutline.models.fit import Fit
 from cutline.models.ratings import opening_ratings
 from cutline.simulation.rules import schedule_of
-from cutline.studies.families import FAMILIES, strengths_of
-from cutline.studies.outlook import outlook, simulate
+from cutline.studies.fitting.families import FAMILIES, strengths_of
+from cutline.studies.fitting.training import training_for
+from cutline.studies.summaries.outlook import outlook, simulate
 from cutline.studies.thresholds import tournament_of
-from cutline.studies.training import training_for
 
 PRIORS = {
     "intercept": "Normal(0.2, 0.1)",

@@ -17,7 +17,7 @@ from cutline.models.ratings import opening_ratings
 from cutline.simulation.play import available_cores, season_tournament
 from cutline.simulation.rules import schedule_of
 from cutline.studies import fit
-from cutline.studies.outlook import simulate
+from cutline.studies.summaries.outlook import simulate
 from cutline.studies.thresholds import club_strengths
 
 SEASONS = ["ucl-2024-25", "uecl-2025-26"]

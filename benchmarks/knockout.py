@@ -17,7 +17,7 @@ from cutline.simulation.bracket import Knockouts, count_depths
 from cutline.simulation.openings import progress_of
 from cutline.simulation.play import play, season_tournament
 from cutline.studies import fit, forecast
-from cutline.studies.knockouts import RoadWatch
+from cutline.studies.forecasting.knockouts import RoadWatch
 from cutline.studies.thresholds import club_strengths
 
 RUNS = 1_000_000

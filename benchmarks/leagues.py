@@ -37,7 +37,7 @@ from cutline.simulation.play import Tournament
 from cutline.simulation.rules import rules_of, schedule_of
 from cutline.simulation.standings import standings
 from cutline.studies import backtest
-from cutline.studies.outlook import simulate
+from cutline.studies.summaries.outlook import simulate
 
 YEARS = range(2015, FIRST_TEST_YEAR) if "--train" in sys.argv else range(FIRST_TEST_YEAR, 2026)
 GOALS, XG, ALL = "goals", "goals,xg", "goals,xg,odds"

@@ -33,7 +33,7 @@ def cutline(matches):
     from cutline.data.load import load_season
     from cutline.models.bayes import fit_bayes
     from cutline.models.clubs import clubs_model
-    from cutline.studies.training import training_for
+    from cutline.studies.fitting.training import training_for
 
     rated = training_for(load_season("ucl-2024-25"), model="clubs").matches
 

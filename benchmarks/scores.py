@@ -14,7 +14,7 @@ import numpy as np
 from cutline.models.ratings import opening_ratings
 from cutline.models.scores import SCORES
 from cutline.studies import fit
-from cutline.studies.outlook import simulate
+from cutline.studies.summaries.outlook import simulate
 from cutline.studies.thresholds import club_strengths, tournament_of
 
 DRAWS, RUNS, ROUNDS = 200, 400_000, 5

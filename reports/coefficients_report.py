@@ -3,12 +3,13 @@
 import pandas as pd
 
 from ..studies.coefficients import CoefficientsResult
-from ..studies.projection import Projection
-from . import forecast_words, words
-from .exports import Files, csv
+from ..studies.forecasting.projection import Projection
+from . import words
+from .exports.tables import Files, csv
 from .pages import kit
 from .pages.tables import chance_column, number_column, table, text_column
 from .text import layout
+from .words import forecast as forecast_words
 
 _MOST_ROWS = 15
 _KEY = (

@@ -1,9 +1,8 @@
 """A cup as text, as a page and as files."""
 
 from ..studies.cup import CupResult
-from . import knockout_words as say
 from . import words
-from .exports import Files, csv, fit_files
+from .exports.tables import Files, csv, fit_files
 from .pages import kit
 from .pages.fit import parameter_section, sampler_section
 from .pages.knockouts import round_table
@@ -11,6 +10,7 @@ from .pages.tables import number_column
 from .text import layout
 from .text.fit import sampler_health
 from .text.knockouts import chance_table
+from .words import knockouts as say
 
 
 def cup_text(result: CupResult) -> str:

@@ -15,8 +15,8 @@ from ..data.errors import CutlineError
 from ..data.storage import write_together
 from ..studies.run import Result, stage
 from . import views, words
-from .exports import Files
-from .forecast_words import MISSING_RESULTS
+from .exports.tables import Files
+from .words.forecast import MISSING_RESULTS
 
 _RECORD = "run.json"
 

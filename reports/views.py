@@ -19,14 +19,12 @@ from ..studies.run import Result
 from ..studies.seasons import SeasonsResult
 from ..studies.table import TableResult
 from ..studies.thresholds import ThresholdsResult
-from . import exports
-from .backtest_words import backtest_files
 from .coefficients_report import coefficients_files, coefficients_page, coefficients_text
-from .comparison_exports import compare_files, replication_files
 from .cup_report import cup_files, cup_page, cup_text
-from .draw_files import draw_files
-from .elo_words import elo_files
-from .forecast_files import ask_files, forecast_files
+from .exports import tables as exports
+from .exports.comparison import compare_files, replication_files
+from .exports.draw import draw_files
+from .exports.forecast import ask_files, forecast_files
 from .pages.ask import ask_page
 from .pages.backtest import backtest_page
 from .pages.compare import compare_page
@@ -38,7 +36,6 @@ from .pages.ratings import ratings_page
 from .pages.replication import replication_page
 from .pages.table import seasons_page, table_page
 from .pages.thresholds import thresholds_page
-from .ratings_words import ratings_files
 from .text.ask import ask_text
 from .text.backtest import backtest_text
 from .text.compare import compare_text
@@ -50,6 +47,9 @@ from .text.ratings import ratings_text
 from .text.replication import replication_text
 from .text.table import seasons_text, table_text
 from .text.thresholds import thresholds_text
+from .words.backtest import backtest_files
+from .words.elo import elo_files
+from .words.ratings import ratings_files
 
 
 @dataclass(frozen=True)

@@ -19,14 +19,14 @@ from ..simulation.known import OPEN, outcomes
 from ..simulation.play import Block
 from ..simulation.sample import goals_of
 from ..simulation.tally import Counts
-from .estimate import estimate
 from .fit import FitResult
+from .fitting.leagues import Overrides, Signals
 from .forecast import RUNS
-from .leagues import Overrides, Signals
-from .projection import Projection, Request, project, read_inputs
-from .question import Fact, Term, Values, parse_question
+from .forecasting.projection import Projection, Request, project, read_inputs
+from .forecasting.question import Fact, Term, Values, parse_question
+from .forecasting.settled import play_off_notes
 from .run import Run, as_list, command_line, stage
-from .settled import play_off_notes
+from .summaries.estimate import estimate
 
 _MOST_CASES = 10**6  # To go through for a proof.
 

@@ -20,12 +20,13 @@ from ..models.scores import DIXON_COLES
 from ..models.scoring import calibration, log_loss, ranked_probability
 from ..models.strengths import Floats
 from ..simulation.rules import schedule_of
-from .added_files import claim_added
-from .families import BEST, METHODS, PAPERS, choose_method, default_model
-from .final_tables import check_table, checkpoints
+from .backtesting.final_tables import check_table, checkpoints
+from .backtesting.leagues import LeagueWalk
+from .backtesting.walk import FORECASTERS, Walk, first_day, known_results, outcomes_of, steps_of
 from .fit import choose_model, load_all
-from .league_backtest import LeagueWalk
-from .leagues import (
+from .fitting.added_files import claim_added
+from .fitting.families import BEST, METHODS, PAPERS, choose_method, default_model
+from .fitting.leagues import (
     METHOD_OF,
     LeagueModel,
     LeagueOptions,
@@ -35,7 +36,6 @@ from .leagues import (
     league_model,
 )
 from .run import Result, Run, as_list, check_numbers, command_line, stage
-from .walk import FORECASTERS, Walk, first_day, known_results, outcomes_of, steps_of
 
 BASE_RATES, ODDS = "base rates", "closing odds"
 CHANCES = ["p_home", "p_draw", "p_away"]

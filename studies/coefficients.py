@@ -27,8 +27,8 @@ from ..simulation.openings import Progress, entry_depths, progress_of
 from ..simulation.play import Block, play
 from ..simulation.streams import substream
 from .forecast import forecast
-from .outcomes import chance_rows, mean_of
-from .projection import Inputs, Projection, Request, project, read_inputs
+from .forecasting.outcomes import chance_rows, mean_of
+from .forecasting.projection import Inputs, Projection, Request, project, read_inputs
 from .run import Result, Run, check_numbers, command_line, stage
 
 RUNS = 200_000

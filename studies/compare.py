@@ -20,12 +20,12 @@ from .comparison.bootstrap import bootstrap
 from .comparison.decisions import decisions
 from .comparison.evidence import likelihood_table, loo_table
 from .comparison.sensitivity import DRIVER_COLUMNS, WIDTHS, drivers, prior_draws, with_priors_scaled
-from .families import PAPERS, choose_method, default_model, family_of
 from .fit import choose_model, fit_methods, load_all
-from .outlook import Outlook, outlook
+from .fitting.families import PAPERS, choose_method, default_model, family_of
+from .fitting.training import training_for
 from .run import Run, as_list, check_numbers, command_line, stage
+from .summaries.outlook import Outlook, outlook
 from .thresholds import ThresholdsResult, simulate_fit, thresholds_for
-from .training import training_for
 
 MOST_MATCHES = 20_000
 _PRIOR_DRAWS = 4000

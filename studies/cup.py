@@ -18,12 +18,12 @@ from ..data.stages import parse_round
 from ..models.ratings import ratings_at
 from ..simulation.cup import OpenDraw
 from ..simulation.play import available_cores
-from .estimate import draws_for
-from .families import choose_method, strengths_of
 from .fit import FitResult, choose_model, fit_methods, load_all
-from .outcomes import chance_rows
+from .fitting.families import choose_method, strengths_of
+from .fitting.training import training_for
+from .forecasting.outcomes import chance_rows
 from .run import Run, as_list, check_numbers, command_line, stage
-from .training import training_for
+from .summaries.estimate import draws_for
 
 RUNS = 1_000_000
 _NAMES = {2: "final", 4: "semi-final", 8: "quarter-final"}

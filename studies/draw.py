@@ -21,13 +21,13 @@ from ..simulation.draw_check import breaches
 from ..simulation.draw_rules import barred_fixtures
 from ..simulation.matchdays import IMPOSSIBLE, UNDECIDED, split_draws
 from ..simulation.rules import schedule_of
-from .draw_trials import BATCHES, SCHEDULES, Arm, Player
+from .drawing.luck import Luck, luck_of
+from .drawing.seeding import SEEDINGS, Seeding, field_ratings, seeded, title_holder
+from .drawing.seeding_effects import SeedingEffects, group_arms, seeding_effects
+from .drawing.trials import BATCHES, SCHEDULES, Arm, Player
 from .fit import FitResult, choose_model, fit_methods, load_all
-from .luck import Luck, luck_of
+from .fitting.training import earlier_seasons, training_for
 from .run import Result, Run, check_numbers, command_line, stage
-from .seeding import SEEDINGS, Seeding, field_ratings, seeded, title_holder
-from .seeding_effects import SeedingEffects, group_arms, seeding_effects
-from .training import earlier_seasons, training_for
 
 MOST_SCHEDULES = 100_000
 _MOST_UNRATED = 0.25

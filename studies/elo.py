@@ -19,8 +19,8 @@ from ..data.roster import UEFA
 from ..data.text_table import counted, listed
 from ..models import elo_tuning
 from ..models.elo_ratings import DEFAULT_RATING, MARGINS, Replay, Settings, replay
-from .elo_calendar import DEFAULT, LISTED, Plan, plan
-from .elo_history import dated_ratings
+from .rating.calendar import DEFAULT, LISTED, Plan, plan
+from .rating.history import dated_ratings
 from .run import Result, Run, as_list, command_line, stage
 
 _LIMITS = {

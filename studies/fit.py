@@ -16,10 +16,10 @@ from ..data.season import Season
 from ..models.elo import Model
 from ..models.fit import Fit, Method
 from ..models.stored import to_tree
-from .families import METHODS, PAPERS, choose_method, default_model, family_of
-from .predictive import check_table, pointwise_groups, replayed_statistics
+from .fitting.families import METHODS, PAPERS, choose_method, default_model, family_of
+from .fitting.predictive import check_table, pointwise_groups, replayed_statistics
+from .fitting.training import Training, training_for
 from .run import Result, Run, as_list, check_numbers, command_line, stage
-from .training import Training, training_for
 
 MOST_POINTWISE_MATCHES = 2500  # Past this, a value for each draw and match would fill the memory.
 

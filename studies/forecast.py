@@ -20,18 +20,18 @@ from ..simulation.rules import schedule_of
 from ..simulation.sample import Sample, goals_of
 from ..simulation.scorelines import decode
 from ..simulation.standings import standings
-from .detail import Detail, Following, detail_of
-from .europe import Europe, EuropeWatch
-from .importance import importance, own_swings
-from .knockouts import Road, RoadWatch
-from .leagues import Overrides, Signals
-from .needs import Needs
-from .outlook import interval_notes, labelled_by, outlook
-from .projection import Projection, Request, Watcher, project, read_inputs
+from .fitting.leagues import Overrides, Signals
+from .forecasting.detail import Detail, Following, detail_of
+from .forecasting.europe import Europe, EuropeWatch
+from .forecasting.importance import importance, own_swings
+from .forecasting.knockouts import Road, RoadWatch
+from .forecasting.needs import Needs
+from .forecasting.projection import Projection, Request, Watcher, project, read_inputs
+from .forecasting.settled import play_off_notes, proved_curve, with_statuses
+from .forecasting.timeline import Timeline, timeline_of
 from .run import Run, command_line, stage
-from .settled import play_off_notes, proved_curve, with_statuses
+from .summaries.outlook import interval_notes, labelled_by, outlook
 from .thresholds import SimulatedResult
-from .timeline import Timeline, timeline_of
 
 RUNS = 1_000_000
 _RATES_AT_ONCE = 20_000

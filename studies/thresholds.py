@@ -24,13 +24,13 @@ from ..simulation.play import Tournament, season_tournament
 from ..simulation.rules import Schedule, schedule_of
 from ..simulation.standings import standings
 from ..simulation.tally import Tally
-from .estimate import draws_for
-from .families import PAPERS, choose_method, default_model, strengths_of
 from .fit import FitResult, choose_model, fit_methods, load_all
-from .outlook import Outlook, interval_notes, labelled_by, outlook, simulate
+from .fitting.families import PAPERS, choose_method, default_model, strengths_of
+from .fitting.training import Training, training_for
 from .run import Run, check_numbers, command_line, stage
-from .track_record import TrackRecord, track_record
-from .training import Training, training_for
+from .summaries.estimate import draws_for
+from .summaries.outlook import Outlook, interval_notes, labelled_by, outlook, simulate
+from .summaries.track_record import TrackRecord, track_record
 
 SCHEDULES: dict[str, Callable[[Season, int], list[Schedule]]] = {
     "official": lambda season, seed: [schedule_of(season)],

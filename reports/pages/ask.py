@@ -1,9 +1,9 @@
 """The answer to one question."""
 
 from ...studies.ask import AskResult
-from .. import forecast_words as say
 from .. import words
 from ..text.ask import answers
+from ..words import forecast as say
 from .fit import parameter_section, sampler_section
 from .forecast import masthead, opening
 from .kit import page, paragraph, section

@@ -6,8 +6,8 @@ import pandas as pd
 from markupsafe import Markup
 
 from ...studies.backtest import BASE_RATES, BacktestResult
-from .. import backtest_words as said
 from .. import words
+from ..words import backtest as said
 from .axes import Axis, chance_axis
 from .charts import STYLES, Interval, Rule, Series, interval_chart, line_chart
 from .kit import Section, details, figure, grid, page, paragraph, section

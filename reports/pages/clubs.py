@@ -10,7 +10,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from ...data.season import Season
-from ...studies.outlook import Outlook
+from ...studies.summaries.outlook import Outlook
 from .. import words
 from .kit import Section, details, paragraph, section
 from .tables import Column, chance_column, heat_map, number_column, table, text_column

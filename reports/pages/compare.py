@@ -6,9 +6,9 @@ import pandas as pd
 from markupsafe import Markup
 
 from ...studies.compare import CompareResult
-from ...studies.outlook import Line
-from .. import compare_words as said
+from ...studies.summaries.outlook import Line
 from .. import words
+from ..words import compare as said
 from .axes import Axis, chance_axis
 from .charts import STYLES, Interval, Series, Style, interval_chart, line_chart
 from .fit import parameter_table

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 from markupsafe import Markup
 
-from ...studies.outlook import Line, Outlook
+from ...studies.summaries.outlook import Line, Outlook
 from .. import words
 from . import findings
 from .axes import Axis, chance_axis

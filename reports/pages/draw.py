@@ -4,9 +4,9 @@ import pandas as pd
 from markupsafe import Markup
 
 from ...studies.draw import DrawResult
-from ...studies.seeding import SEEDINGS
-from .. import draw_words as said
+from ...studies.drawing.seeding import SEEDINGS
 from .. import words
+from ..words import draw as said
 from .axes import Axis, chance_axis
 from .charts import Interval, Rule, Series, interval_chart, line_chart
 from .kit import Section, callout, details, figure, grid, page, paragraph, section

@@ -5,9 +5,9 @@ import pandas as pd
 from markupsafe import Markup
 
 from ...studies.elo import EloResult
-from ...studies.elo_calendar import LISTED
-from .. import elo_words as said
+from ...studies.rating.calendar import LISTED
 from .. import words
+from ..words import elo as said
 from .axes import Axis, chance_axis
 from .charts import STYLES, Series, line_chart
 from .kit import Section, details, figure, grid, page, paragraph, section

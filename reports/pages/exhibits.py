@@ -6,8 +6,8 @@ from itertools import accumulate
 import pandas as pd
 from markupsafe import Markup
 
-from .. import replication_words as said
 from .. import words
+from ..words import replication as said
 from .tables import Cell, Column, table, text_column
 
 _MISS_SHADE = 3

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from ...studies.fit import FitResult
-from ...studies.outlook import Line, Outlook
+from ...studies.summaries.outlook import Line, Outlook
 from .. import words
 
 _SURPRISING = 0.05

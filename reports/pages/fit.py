@@ -11,7 +11,7 @@ from markupsafe import Markup
 from ...models.diagnostics import HIGHEST_R_HAT, LOWEST_ESS, lowest_bfmi
 from ...simulation.tally import Counts
 from ...studies.fit import FitResult
-from ...studies.league_fit import LeagueFit
+from ...studies.fitting.league_fit import LeagueFit
 from .. import words
 from . import findings
 from .axes import Axis

@@ -6,10 +6,12 @@ import pandas as pd
 from markupsafe import Markup
 
 from ...studies.forecast import ForecastResult
-from ...studies.outlook import Outlook
-from ...studies.projection import Projection
-from .. import forecast_words as say
-from .. import knockout_words, needs_words, words
+from ...studies.forecasting.projection import Projection
+from ...studies.summaries.outlook import Outlook
+from .. import words
+from ..words import forecast as say
+from ..words import knockouts as knockout_words
+from ..words import needs as needs_words
 from . import findings
 from .clubs import club_order, club_section, position_section
 from .curves import curve_section, cut_line_section

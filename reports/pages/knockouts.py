@@ -6,10 +6,10 @@ import pandas as pd
 from markupsafe import Markup
 
 from ...studies.forecast import ForecastResult
-from ...studies.knockouts import Road
-from .. import knockout_words as say
+from ...studies.forecasting.knockouts import Road
 from .. import words
-from ..forecast_words import match, when
+from ..words import knockouts as say
+from ..words.forecast import match, when
 from .kit import Section, details, figure, paragraph, section
 from .tables import Column, chance_column, number_column, table, text_column
 

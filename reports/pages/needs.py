@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from ...studies.forecast import ForecastResult
-from ...studies.needs import Needs
-from .. import forecast_words as say
-from .. import needs_words, words
-from ..forecast_words import Row
-from ..needs_words import Need
+from ...studies.forecasting.needs import Needs
+from .. import words
+from ..words import forecast as say
+from ..words import needs as needs_words
+from ..words.forecast import Row
+from ..words.needs import Need
 from .kit import Section, details, figure, grid, join, paragraph, render, section
 from .tables import Cell, Column, number_column, shade, table, text_column
 from .timeline import club_chart

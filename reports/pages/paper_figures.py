@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from ...models.fit import Fit
 from ...studies.replication.simulated import RHOS
-from .. import replication_words as said
+from ..words import replication as said
 from .axes import Axis, chance_axis
 from .charts import METHOD_STYLES, Series, Style, line_chart
 from .kit import figure

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from ...studies.predictors.checks import RESAMPLES
 from ...studies.predictors.ratings import RatingsResult
-from .. import ratings_words as said
 from .. import words
+from ..words import ratings as said
 from .axes import Axis, chance_axis
 from .charts import Interval, Rule, Series, Style, interval_chart, line_chart
 from .kit import Section, details, figure, grid, page, paragraph, section

@@ -3,10 +3,10 @@
 import pandas as pd
 from markupsafe import Markup
 
-from ...studies.outlook import Line
+from ...studies.summaries.outlook import Line
 from ...studies.thresholds import ThresholdsResult
 from .. import words
-from ..record_words import FORECASTS, SAMPLES, cautions, how_scored
+from ..words.record import FORECASTS, SAMPLES, cautions, how_scored
 from .kit import Section, details, figure, grid, paragraph, section
 from .tables import Cell, Column, chance_column, number_column, table, text_column
 

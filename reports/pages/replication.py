@@ -13,8 +13,8 @@ from ...studies.replication.thresholds import (
     lowest_printed_rating,
 )
 from ...studies.replication.wrong_rating import CELLS, POT
-from .. import replication_words as said
 from .. import words
+from ..words import replication as said
 from .exhibits import heading, three_rows, ways
 from .kit import Section, callout, details, figure, grid, join, page, paragraph, section
 from .paper_figures import swayed, sweep_figure, threshold_figure

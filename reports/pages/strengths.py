@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from ...studies.league_fit import LeagueFit
+from ...studies.fitting.league_fit import LeagueFit
 from .. import words
-from ..forecast_words import thinned
+from ..words.forecast import thinned
 from .axes import Axis
 from .charts import STYLES, Rule, Series, line_chart
 from .kit import Section, details, figure, grid, paragraph, section

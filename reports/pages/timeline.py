@@ -6,10 +6,10 @@ import pandas as pd
 from markupsafe import Markup
 
 from ...studies.forecast import ForecastResult
-from ...studies.outlook import Line
-from ...studies.timeline import Timeline
+from ...studies.forecasting.timeline import Timeline
+from ...studies.summaries.outlook import Line
 from .. import words
-from ..forecast_words import thinned
+from ..words.forecast import thinned
 from .axes import Axis, chance_axis
 from .charts import STYLES, Series, line_chart
 from .kit import Section, details, figure, grid, paragraph, section

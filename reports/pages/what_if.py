@@ -8,8 +8,8 @@ import numpy as np
 from ...data.assume import DRAW, HOME_WIN
 from ...simulation.known import outcomes
 from ...studies.forecast import ForecastResult
-from ...studies.importance import in_date_order
-from .. import forecast_words as say
+from ...studies.forecasting.importance import in_date_order
+from ..words import forecast as say
 from .clubs import club_order
 from .kit import Section, paragraph, render, section
 

@@ -3,8 +3,8 @@
 import json
 
 from ...studies.ask import AskResult
-from .. import forecast_words as say
 from .. import words
+from ..words import forecast as say
 from .forecast import opening
 from .layout import notes, paragraph, sections
 

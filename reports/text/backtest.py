@@ -1,8 +1,8 @@
 """A backtest as text."""
 
 from ...studies.backtest import BacktestResult
-from .. import backtest_words as said
 from .. import words
+from ..words import backtest as said
 from .layout import columns, notes, paragraph, sections
 
 

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from ...studies.compare import CompareResult
-from ...studies.outlook import Line
-from .. import compare_words as said
+from ...studies.summaries.outlook import Line
 from .. import words
+from ..words import compare as said
 from .layout import columns, notes, paragraph, sections
 
 _MOST_ROWS = 10

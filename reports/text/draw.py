@@ -1,8 +1,8 @@
 """The draw as text."""
 
 from ...studies.draw import DrawResult
-from .. import draw_words as said
 from .. import words
+from ..words import draw as said
 from .fit import sampler_health
 from .layout import columns, notes, paragraph, sections
 

@@ -1,8 +1,8 @@
 """Ratings computed from results, as text."""
 
 from ...studies.elo import EloResult
-from .. import elo_words as said
 from .. import words
+from ..words import elo as said
 from .layout import columns, notes, paragraph, sections
 
 _SHOWN = 24

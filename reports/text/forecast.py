@@ -4,10 +4,10 @@ import pandas as pd
 
 from ...studies.fit import FitResult
 from ...studies.forecast import ForecastResult
-from ...studies.projection import Projection
-from ...studies.timeline import Timeline
-from .. import forecast_words as say
+from ...studies.forecasting.projection import Projection
+from ...studies.forecasting.timeline import Timeline
 from .. import words
+from ..words import forecast as say
 from .fit import sampler_health
 from .knockouts import europe_text, road_text
 from .layout import columns, notes, paragraph, sections

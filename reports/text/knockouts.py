@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from ...studies.forecast import ForecastResult
-from ...studies.knockouts import Road
-from .. import knockout_words as say
+from ...studies.forecasting.knockouts import Road
 from .. import words
-from ..forecast_words import chance, match, when
+from ..words import knockouts as say
+from ..words.forecast import chance, match, when
 from .layout import columns, paragraph, sections
 
 _MOST_CLUBS = 12  # The report and the files have them all.

@@ -1,10 +1,11 @@
 """What one club needs, as text."""
 
 from ...studies.forecast import ForecastResult
-from ...studies.needs import Needs
-from .. import forecast_words as say
-from .. import needs_words, words
-from ..needs_words import Need, chance
+from ...studies.forecasting.needs import Needs
+from .. import words
+from ..words import forecast as say
+from ..words import needs as needs_words
+from ..words.needs import Need, chance
 from .layout import columns, paragraph
 
 _MOST_MARGINS = 9

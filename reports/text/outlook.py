@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...studies.outlook import LEVELS, Line, Outlook
+from ...studies.summaries.outlook import LEVELS, Line, Outlook
 from .. import words
 from .layout import columns, paragraph
 

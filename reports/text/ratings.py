@@ -1,7 +1,7 @@
 """Elo against the club coefficient, as text."""
 
 from ...studies.predictors.ratings import RatingsResult
-from .. import ratings_words as said
+from ..words import ratings as said
 from .layout import columns, notes, paragraph, sections
 
 

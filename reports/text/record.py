@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from ...studies.track_record import TrackRecord
-from ..record_words import FORECASTS, SAMPLES, cautions, how_scored
+from ...studies.summaries.track_record import TrackRecord
+from ..words.record import FORECASTS, SAMPLES, cautions, how_scored
 from .layout import columns, paragraph
 
 

@@ -2,8 +2,8 @@
 
 from ...studies.replication.outside import ADDRESSES
 from ...studies.replication.thresholds import ThresholdsReplication
-from .. import replication_words as said
 from .. import words
+from ..words import replication as said
 from .layout import columns, notes, paragraph, sections
 
 _MOST_MISSES = 6

@@ -14,7 +14,7 @@ from ...models.mle import fit_mle
 from ...models.scores import NUMPY
 from ...models.strengths import Floats
 from ...simulation.scorelines import decode
-from ..predictive import replay
+from ..fitting.predictive import replay
 
 _FEWEST_REPLAYS, _MOST_REPLAYS = 200, 1000
 _REPLAYED_MATCHES = 10**6

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..outlook import Line, Outlook
+from ..summaries.outlook import Line, Outlook
 
 _NOISE = 2  # Standard errors.
 CONFIDENT = 0.95

@@ -9,7 +9,7 @@ from ...models.elo import RatedMatches
 from ...models.fit import Fit
 from ...models.scores import POISSON
 from ...models.strengths import Floats
-from ..families import fitted_rates
+from ..fitting.families import fitted_rates
 
 HIGHEST_PARETO_K = 0.7  # Past it, importance sampling cannot be trusted for a match.
 _MATCHES_AT_ONCE = 256

@@ -15,8 +15,8 @@ from ...data.load import load_season
 from ...data.rated_seasons import read_rated_seasons
 from ...data.season import Season
 from ...data.text_table import counted, listed
-from ..published import beside, published
 from ..run import Result, Run, check_numbers, command_line, stage
+from ..summaries.published import beside, published
 from .checks import auc_difference, held_out
 from .logit import MODELS, Logit, fit_logit, roc
 from .samples import HOME_WIN, MEASURES, SAMPLES, samples, undecided_ties

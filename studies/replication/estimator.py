@@ -14,7 +14,7 @@ from ...models.jit import compiled
 from ...models.strengths import Floats
 from ...simulation.play import Block
 from ...simulation.scorelines import Scorelines
-from ..estimate import Estimate, estimate
+from ..summaries.estimate import Estimate, estimate
 
 _SEASONS, _SHARE, _ONE_OVER_N = range(3)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...data.errors import CutlineError
 from ...data.load import load_season
 from ...data.season import Season
-from ..training import Training, training_for
+from ..fitting.training import Training, training_for
 
 _OPENFOOTBALL = "https://raw.githubusercontent.com/openfootball/champions-league/master"
 _GROUP_STAGES = {

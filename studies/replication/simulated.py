@@ -14,8 +14,8 @@ from ...models.ratings import opening_ratings
 from ...models.scores import DIXON_COLES, POISSON
 from ...models.strengths import Floats, Strengths
 from ...simulation.play import Tournament, play
-from ..estimate import Estimate, draws_for, estimate
-from ..outlook import simulate
+from ..summaries.estimate import Estimate, draws_for, estimate
+from ..summaries.outlook import simulate
 from ..thresholds import tournament_of
 from .estimator import PaperTally
 

@@ -13,9 +13,9 @@ from ...models.elo import elo_model
 from ...models.fit import Fit, Method
 from ...models.ratings import opening_ratings
 from ..fit import fit_methods
-from ..published import beside, published
+from ..fitting.training import training_for
 from ..run import FEWEST_RUNS, Result, Run, check_numbers, command_line, stage
-from ..training import training_for
+from ..summaries.published import beside, published
 from . import described
 from .outside import Outside, read_outside
 from .simulated import RHOS, Coefficients, Field, Simulated, each_way, three_estimators

@@ -9,8 +9,8 @@ from ...data.season import Season
 from ...models.elo import elo_model
 from ...models.mle import fit_mle
 from ...models.ratings import opening_ratings
-from ..published import beside
-from ..training import training_for
+from ..fitting.training import training_for
+from ..summaries.published import beside
 from .simulated import Coefficients, Field, simulated
 
 POT = 3

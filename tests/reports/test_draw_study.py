@@ -14,13 +14,13 @@ from cutline import reports
 from cutline.cli.main import app
 from cutline.data.errors import CutlineError
 from cutline.data.load import load_season
-from cutline.reports.draw_files import draw_files
+from cutline.reports.exports.draw import draw_files
 from cutline.reports.views import files
 from cutline.simulation.draw_check import breaches
 from cutline.simulation.rules import schedule_of
 from cutline.studies import draw, thresholds
-from cutline.studies.families import strengths_of
-from cutline.studies.seeding import seeded, title_holder
+from cutline.studies.drawing.seeding import seeded, title_holder
+from cutline.studies.fitting.families import strengths_of
 from cutline.studies.thresholds import club_strengths
 
 ODD_NAME = '=<b>Pafos, "FC"'
@@ -195,7 +195,7 @@ def test_the_model_is_asked_about_the_clubs_by_name(monkeypatch):
         asked.append(field)
         return strengths_of(fit, field, *rest)
 
-    monkeypatch.setattr("cutline.studies.draw_trials.strengths_of", spy)
+    monkeypatch.setattr("cutline.studies.drawing.trials.strengths_of", spy)
     draw(six_clubs(), count=1, method="mle", scores="poisson", runs=100)
     assert [list(field.ratings.index) for field in asked] == [list("ABCDEF")] * 2
     assert all(field.fitted_as for field in asked)

@@ -13,7 +13,7 @@ from cutline.data.errors import CutlineError
 from cutline.data.load import load_season
 from cutline.reports import page, text
 from cutline.studies import ask, forecast
-from cutline.studies.question import parse_question
+from cutline.studies.forecasting.question import parse_question
 
 QUICK = {"method": "mle", "model": "elo", "runs": 4000}
 SEASON = load_season("ucl-2026-27")

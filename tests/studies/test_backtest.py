@@ -8,7 +8,7 @@ from cutline import reports, studies
 from cutline.data.errors import CutlineError
 from cutline.data.load import load_season
 from cutline.studies.backtest import CHANCES
-from cutline.studies.walk import steps_of
+from cutline.studies.backtesting.walk import steps_of
 
 QUICK = {"method": "mle", "runs": 1000}
 SEASON = load_season("ucl-2024-25")

@@ -15,8 +15,8 @@ from cutline.data.load import load_season
 from cutline.models import bayes, clubs
 from cutline.models.elo import Field
 from cutline.models.stored import read_fit
-from cutline.studies.families import fitted_rates, strengths_of
-from cutline.studies.training import training_for
+from cutline.studies.fitting.families import fitted_rates, strengths_of
+from cutline.studies.fitting.training import training_for
 
 TEAMS = [f"<b>Club</b> {n:02}" for n in range(18)]
 QUALITY = np.linspace(0.45, -0.45, 18)

@@ -16,14 +16,14 @@ from cutline.data.format import Zone
 from cutline.models.elo import elo_model
 from cutline.models.mle import fit_mle
 from cutline.models.scores import SCORES
-from cutline.reports import compare_words as said
+from cutline.reports.words import compare as said
 from cutline.simulation.scorelines import decode
 from cutline.studies.comparison.bootstrap import bootstrap
 from cutline.studies.comparison.decisions import decisions
 from cutline.studies.comparison.evidence import holm, pointwise_loo
 from cutline.studies.comparison.sensitivity import drivers, with_priors_scaled
-from cutline.studies.outlook import Line
-from cutline.studies.predictive import replay
+from cutline.studies.fitting.predictive import replay
+from cutline.studies.summaries.outlook import Line
 
 RUNS = 100_000
 

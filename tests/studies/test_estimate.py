@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cutline.studies.estimate import Estimate, draws_for, estimate
-from cutline.studies.outlook import _points_needed, lowest_sufficient
+from cutline.studies.summaries.estimate import Estimate, draws_for, estimate
+from cutline.studies.summaries.outlook import _points_needed, lowest_sufficient
 
 
 def counted(truth, cases, rng):

@@ -17,8 +17,9 @@ from cutline.data.bundled import FOLDER
 from cutline.data.errors import CutlineError
 from cutline.data.format import Decider
 from cutline.data.load import load_season
-from cutline.reports import needs_words, page, text, write
+from cutline.reports import page, text, write
 from cutline.reports.pages import forecast as forecast_page
+from cutline.reports.words import needs as needs_words
 from cutline.studies import ask, fit, forecast
 
 QUICK = {"method": "mle", "runs": 4000}

@@ -9,7 +9,7 @@ from league_builders import league, played_league
 
 from cutline import reports
 from cutline.data.errors import CutlineError
-from cutline.reports.forecast_files import forecast_files
+from cutline.reports.exports.forecast import forecast_files
 from cutline.studies import ask, backtest, fit, forecast
 
 QUALITY = np.linspace(0.4, -0.4, 6)

@@ -8,7 +8,7 @@ from builders import double_round_robin, make_season
 from cutline.data.errors import CutlineError
 from cutline.data.load import load_season
 from cutline.studies import thresholds
-from cutline.studies.training import training_for
+from cutline.studies.fitting.training import training_for
 
 
 def fitted(season, *args):

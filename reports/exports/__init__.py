@@ -1,0 +1,1 @@
+"""A result's tables and posterior, as the bytes of their files."""

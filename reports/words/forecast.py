@@ -1,0 +1,135 @@
+"""A season under way in words, the same in the terminal and on the page."""
+
+import math
+from collections.abc import Hashable, Sequence
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from ...studies.fit import FitResult
+from ...studies.fitting.league_fit import LeagueFit
+from ...studies.forecasting.projection import Projection
+from ...studies.summaries.outlook import Line
+from .. import words
+from . import leagues as league_words
+
+MISSING_RESULTS = "missing-results.csv"
+LEAST_SWING = 0.005
+
+Row = dict[Hashable, Any]
+T = TypeVar("T")
+
+
+def freshness(projection: Projection) -> str:
+    """The date and age of the last result, and whether that makes the answer out of date."""
+    found, season, cutoff = projection.freshness, projection.season, projection.inputs.cutoff
+    if found.last_result is not None:
+        days, side = abs(found.age or 0), "after" if found.last_result > found.today else "before"
+        age = f"{words.counted(days, 'day')} {side} this run on {words.day(found.today)}"
+        parts = [f"Last result: {words.day(found.last_result)}, {age}."]
+    elif season.results.empty:
+        parts = ["No results yet."]
+    else:
+        parts = ["The results have no dates, so their age is unknown."]
+    if season.finished and season.format.bracket is None:
+        return f"{parts[0]} The season is finished."
+    if season.finished:
+        parts.append("The league stage is finished.")
+    if cutoff is not None and cutoff.matchday is not None:
+        parts.append(f"Nothing after matchday {cutoff.matchday} is used.")
+    elif cutoff is not None and cutoff.day is not None:
+        parts.append(f"Nothing from {words.day(cutoff.day)} on is used.")
+    if found.stale:
+        then = cutoff and cutoff.day and cutoff.day < found.today
+        parts.append(
+            "It was over two weeks old by then." if then else "That is over two weeks old."
+        )
+    if overdue := len(found.overdue):
+        count = words.counted(overdue, "match is", "matches are")
+        parts.append(f"Out of date: {count} overdue, with no result here.")
+    return " ".join(parts)
+
+
+def overdue_cure(projection: Projection) -> str:
+    if projection.freshness.overdue.empty:
+        return ""
+    return (
+        f"Overdue matches are simulated like the rest. --out writes them as {MISSING_RESULTS}: "
+        "fill in the scores and pass it with --add."
+    )
+
+
+def assumed(projection: Projection) -> str:
+    assumptions = projection.inputs.assumptions
+    if not assumptions:
+        return ""
+    return (
+        f"Assumed, home side first: {'; '.join(map(str, assumptions))}. "
+        "Every chance and proof takes that as given."
+    )
+
+
+def simulated(result: FitResult, projection: Projection) -> str:
+    season = projection.season
+    played = f"{len(season.results):,} of {words.counted(len(season.fixtures), 'match', 'matches')}"
+    if season.finished:
+        return f"{season.title}: all {len(season.results):,} matches played."
+    return (
+        f"{season.title}: {played} played, and the rest simulated {result.run.runs:,} times"
+        f"{' per method' * (len(result.fits) > 1)} by the {words.model_name(result)}."
+    )
+
+
+def fitted_on(projection: Projection) -> str:
+    """The seasons, the number of matches, and the dates of the ratings that are played from."""
+    if isinstance(fit := projection.fits[projection.lead], LeagueFit):
+        return league_words.fitted_on(fit)
+    training, dates = projection.training, projection.ratings["elo_date"].dropna()
+    seasons = words.listed(season.name for season in training.fitted)
+    when = " to ".join(dict.fromkeys(map(words.day, dates.agg(["min", "max"]).dropna())))
+    undated = (
+        "Ratings are pre-season, with no date." if len(training.season.ratings) else "No ratings."
+    )
+    return (
+        f"Fitted on {words.counted(len(training.matches), 'match', 'matches')} of {seasons}"
+        f"{' (in-sample)' * (projection.season.finished and training.in_sample)}. "
+        + (f"Ratings of {when}." if when else undated)
+    )
+
+
+def chance(probability: float, status: str) -> str:
+    return words.percent(probability, settled=status != "open")
+
+
+def goal(line: Line) -> str:
+    """Such as "the top 8", "the play-off places or better", "staying out of ..."."""
+    return words.aim(line) + " or better" * (not words.rises(line))
+
+
+def short_goal(line: Line) -> str:
+    if line.to_avoid:
+        return f"Out of {line.zone.label}"
+    return words.capital(line.zone.label) + " or better" * (not words.rises(line))
+
+
+def match(row: Row) -> str:
+    return f"{row['home']} v {row['away']}"
+
+
+def when(row: Row) -> str:
+    if pd.notna(row["date"]):
+        return f"{row['date'].day} {row['date'].month_name()[:3]}"
+    return "" if pd.isna(row["matchday"]) else f"MD {row['matchday']:.0f}"
+
+
+def biggest_matches(importance: pd.DataFrame, method: str, most: int) -> pd.DataFrame:
+    """By the largest swing in each match, for whichever club and zone that is."""
+    rows = importance[(importance["method"] == method) & (importance["swing"] >= LEAST_SWING)]
+    ordered = rows.sort_values("swing", ascending=False, kind="stable")
+    return ordered.drop_duplicates(["date", "home", "away"]).head(most)
+
+
+def thinned(items: Sequence[T], most: int) -> list[T]:
+    """Evenly spaced, and ending with the last."""
+    step = max(1, math.ceil(len(items) / most))
+    return list(items[(len(items) - 1) % step :: step])

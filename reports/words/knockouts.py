@@ -1,0 +1,132 @@
+"""The road to the final, its money and a league's European places, in words and as files."""
+
+import pandas as pd
+
+from ...studies.forecast import ForecastResult
+from ...studies.forecasting.knockouts import Road
+from .. import words
+
+_ROUNDS = {"winner": "Winner", "any-europe": "Any of them"}
+# Of finishing on either side of a line. Below it, a club has no use for the place's worth.
+NEAR_THE_LINE = 0.001
+PILLAR = "The market-and-coefficient pillar, gates and sponsors are left out."
+
+
+def heading(zone: str) -> str:
+    """Such as "Last 16", "Semi-final" or "Europa League"."""
+    if zone.startswith("last"):
+        return f"Last {zone.removeprefix('last')}"
+    if "-league" in zone:
+        return words.capital(zone.replace("-league", " League").replace("-", " "))
+    return _ROUNDS.get(zone, words.capital(zone))
+
+
+def millions(euros: float, sign: str = "") -> str:
+    return "" if pd.isna(euros) else words.number(euros / 1e6, f"{sign}.1f")
+
+
+def gain(euros: float) -> str:
+    return millions(euros, "+")
+
+
+def span(lower: float, upper: float) -> str:
+    low, high = millions(lower), millions(upper)
+    return "" if low == high else f"{low}–{high}"
+
+
+def points(difference: float) -> str:
+    """A change in a chance, in percentage points."""
+    return words.number(difference * 100, "+.1f")
+
+
+def by_zone(chances: pd.DataFrame, method: str) -> dict[str, pd.DataFrame]:
+    """Each zone's rows by club, in one order: the best chance of the last zone first."""
+    rows = chances[chances["method"] == method]
+    zones = {zone: each.set_index("team") for zone, each in rows.groupby("zone", sort=False)}
+    wide = pd.DataFrame({zone: each["probability"] for zone, each in zones.items()})
+    order = wide.sort_values(list(wide.columns)[::-1], ascending=False, kind="stable").index
+    return {str(zone): each.loc[order] for zone, each in zones.items()}
+
+
+def in_play(zones: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """Without the rounds whose clubs are all known, unless that leaves none."""
+    return {zone: rows for zone, rows in zones.items() if any(rows["status"] == "open")} or zones
+
+
+def title(road: Road) -> str:
+    return "The promotion play-offs" if road.bracket.promoted else "The road to the final"
+
+
+def favourites(chances: pd.DataFrame, method: str, prize: str = "the trophy") -> str:
+    rows = _by_title(chances, method)
+    if rows["status"].iloc[0] == "clinched":
+        return f"{rows.index[0]} won {prize}."
+    first, *rest = (
+        f"{team} ({words.percent(chance)})"
+        for team, chance in rows.loc[rows["probability"] > 0, "probability"].head(3).items()
+    )
+    return f"{first} is the likeliest to win {prize}" + (
+        f", ahead of {words.listed(rest)}." if rest else "."
+    )
+
+
+def verdict(road: Road) -> str:
+    return favourites(road.chances, road.projection.lead, _prize(road))
+
+
+def headline(road: Road) -> str:
+    best = _by_title(road.chances, road.projection.lead).iloc[0]
+    if best["status"] == "clinched":
+        return f"{best.name} won {_prize(road)}"
+    return f"{best.name}’s chance of winning {_prize(road)} is {words.percent(best['probability'])}"
+
+
+def _by_title(chances: pd.DataFrame, method: str) -> pd.DataFrame:
+    rows = by_zone(chances, method)["winner"]
+    return rows.sort_values("probability", ascending=False, kind="stable")
+
+
+def _prize(road: Road) -> str:
+    return "the play-offs" if road.bracket.promoted else "the trophy"
+
+
+def basis(road: Road) -> str:
+    """Which knockout results the chances rest on."""
+    ties, season = road.progress.ties, road.projection.season
+    if ties:
+        depth = dict(zip(season.clubs.index, road.progress.least_depth, strict=True))
+        decided = sum(max(depth[tie.host], depth[tie.guest]) > tie.round + 1 for tie in ties)
+        last = season.matches.dropna(subset="home_goals")["date"].max()
+        return f"Ties known: {len(ties)}, of which {decided} decided" + (
+            "."
+            if pd.isna(last) or last <= season.results["date"].max()
+            else f", with results to {words.day(last)}."
+        )
+    if season.finished:
+        return (
+            "No knockout match is known here, so this is the view from the end of the league "
+            "stage. Pass any that are drawn or played with --add."
+        )
+    return "Each simulated table goes on through the bracket."
+
+
+def versus(rank: int) -> str:
+    return f"{words.ordinal(rank)} rather than {words.ordinal(rank + 1)}"
+
+
+def europe_basis(result: ForecastResult) -> str:
+    extra = result.europe.extra_place if result.europe else 0
+    return (
+        "Cup winners' places pass down the table where they have a better one. The chance of an "
+        f"extra place in the top competition is taken as {extra * 100:.3g}%. Places for the "
+        "winners of European trophies are left out."
+    )
+
+
+def road_tables(road: Road | None) -> dict[str, pd.DataFrame]:
+    if road is None:
+        return {}
+    tables = {"ties.csv": road.ties, "place-values.csv": road.places}
+    if road.money is not None:
+        tables |= {"money.csv": road.money, "match-values.csv": road.matches}
+    return {name: table for name, table in tables.items() if len(table)}

@@ -1,0 +1,170 @@
+"""What one club needs for one zone, picked out and put in words for the terminal and the page."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ...studies.forecasting.needs import GUARANTEE, Needs, worth_of_a_goal
+from ...studies.forecasting.projection import Projection
+from ...studies.summaries.outlook import Line
+from .. import words
+from . import forecast as say
+from .forecast import LEAST_SWING, Row
+
+_FEWEST_SEASONS, _SEASONS_FOR_A_THOUSANDTH = 30, 3000
+_MOST_ROWS = 15
+_MOST_MATCHES = 6
+_MOST_NAMED = 8  # Remaining opponents.
+
+
+@dataclass(frozen=True)
+class Need:
+    """The mappings are by `given`: "" for all seasons, then each overdue result."""
+
+    team: str
+    line: Line
+    overall: Mapping[str, Row]  # safe, status, share
+    totals: Mapping[str, Mapping[float, Row]]  # By level: points, exact
+    endings: Mapping[str, list[Row]]  # label, points, share, safe, status
+    margins: list[Row]
+    matches: list[Row]  # Those that clearly matter.
+
+    @property
+    def splits(self) -> list[str]:
+        return list(self.overall)[1:]
+
+    @property
+    def settled(self) -> bool:
+        return bool(self.overall[""]["status"] != "open")
+
+    def needed(self, given: str) -> list[str]:
+        """For 50, 90 and 99%, then the guarantee."""
+        return list(map(_total, self.totals[given].values()))
+
+    @property
+    def caveat(self) -> str:
+        if all(row["exact"] for rows in self.totals.values() for row in rows.values()):
+            return ""
+        return "Some totals came up too seldom to judge: ≤ means fewer may do, and ? is unknown."
+
+    def common_margins(self, most: int) -> list[Row]:
+        commonest = sorted(self.margins, key=lambda row: -row["share"])[:most]
+        return sorted(commonest, key=lambda row: row["goal_difference"])
+
+
+def by_zone(needs: Needs, lines: list[Line]) -> list[Need]:
+    tables = (needs.needed, needs.results, needs.totals, needs.goal_difference, needs.matches)
+    records = [table.to_dict("records") for table in tables]
+    found = []
+    for line in lines:
+        needed, results, totals, margins, matches = (
+            [row for row in rows if row["zone"] == line.zone.name] for rows in records
+        )
+        overall = {row["given"]: row for row in needed}
+        levels = {
+            given: {row["level"]: row for row in needed if row["given"] == given}
+            for given in overall
+        }
+        endings = {given: _endings(results, totals, given) for given in overall}
+        clear = [row for row in matches if row["root_for"] and row["swing"] >= LEAST_SWING]
+        found.append(
+            Need(needs.team, line, overall, levels, endings, margins, clear[:_MOST_MATCHES])
+        )
+    return found
+
+
+def chance(row: Row) -> str:
+    """No more certain than the row's seasons can show: none in n means under about 3 in n."""
+    seasons, safe = row["seasons"], row["safe"]
+    if row["status"] == "open" and seasons < _FEWEST_SEASONS:
+        return "?"
+    if row["status"] == "open" and safe in (0, 1) and seasons < _SEASONS_FOR_A_THOUSANDTH:
+        doubt = math.ceil(300 / seasons)
+        return f">{100 - doubt}%" if safe else f"<{doubt}%"
+    return say.chance(safe, row["status"])
+
+
+def root_for(row: Row) -> str:
+    return "a draw" if row["root_for"] == "draw" else str(row[row["root_for"]])
+
+
+def verdict(need: Need) -> str:
+    found, totals, goal = need.overall[""], need.totals[""], say.goal(need.line)
+    if need.settled:
+        certain = "is certain of" if found["status"] == "clinched" else "has no chance left of"
+        return f"{need.team} {certain} {goal}."
+    start = f"The chance of {goal} is {chance(found)}"
+    safe, exact, sure = totals[0.9]["points"], totals[0.9]["exact"], totals[GUARANTEE]["points"]
+    if safe is None:
+        return f"{start}, and no total {'makes' if exact else 'is known to make'} it 90% safe."
+    proof = "no total is proved enough" if sure is None else f"{sure} would guarantee it"
+    enough = words.counted(safe, "point") + ", perhaps on fewer" * (not exact)
+    return f"{start}. It is 90% safe on {enough}, and {proof}."
+
+
+def goals_matter(need: Need) -> str:
+    worth = worth_of_a_goal(pd.DataFrame(need.margins))
+    if not worth >= LEAST_SWING:
+        return ""
+    return (
+        f"On {words.counted(need.margins[0]['points'], 'point')}, each goal of difference adds "
+        f"about {100 * worth:.0f} in 100 to the chance of {say.goal(need.line)}."
+    )
+
+
+def standing(projection: Projection, standings: pd.DataFrame, team: str) -> str:
+    row, fixtures = standings.set_index("team").loc[team].to_dict(), projection.season.fixtures
+    now = (
+        f"{team} is {words.ordinal(row['rank'])}, with {words.counted(row['points'], 'point')} "
+        f"from {words.counted(row['played'], 'match', 'matches')} and a goal difference of "
+        f"{words.number(row['goals_for'] - row['goals_against'], '+.0f')}."
+    )
+    its_own = (fixtures["home"] == team) | (fixtures["away"] == team)
+    left = fixtures.loc[
+        its_own & fixtures["home_goals"].isna(), ["matchday", "date", "home", "away"]
+    ]
+    if not 0 < len(left) <= _MOST_NAMED:
+        return now + f" It has {len(left)} matches left." * (len(left) > 0)
+    remarks = dict.fromkeys(projection.freshness.overdue.index, "overdue")
+    remarks |= {each.fixture: "assumed" for each in projection.inputs.assumptions}
+    remaining = []
+    for index, each in left.sort_values(["date", "matchday"]).to_dict("index").items():
+        venue, opponent = ("home", each["away"]) if each["home"] == team else ("away", each["home"])
+        about = filter(None, (venue, say.when(each), remarks.get(index)))
+        remaining.append(f"{opponent} ({', '.join(about)})")
+    return f"{now} Remaining: {words.listed(remaining)}."
+
+
+def _total(row: Row) -> str:
+    if row["points"] is None:
+        return "none" if row["exact"] else "?"
+    return "≤" * (not row["exact"]) + str(row["points"])
+
+
+def _endings(results: list[Row], totals: list[Row], given: str) -> list[Row]:
+    """The club's sets of results; or where they are too many, the totals in doubt."""
+    if 0 < sum(not row["given"] for row in results) <= _MOST_ROWS:
+        return [{**row, "label": _record(row)} for row in results if row["given"] == given]
+    doubtful = [
+        row["points"]
+        for row in totals
+        if not row["given"] and 0.005 <= row["safe"] <= 0.995 and row["share"] > 1e-4
+    ]
+    on_total = {row["points"]: row for row in totals if row["given"] == given}
+    out_of_reach: Row = {"seasons": 0, "share": 0.0, "safe": float("nan"), "status": "open"}
+    return [
+        {
+            **on_total.get(total, out_of_reach),
+            "label": words.counted(total, "point"),
+            "points": total,
+        }
+        for total in say.thinned(doubtful, _MOST_ROWS)[::-1]
+    ]
+
+
+def _record(row: Row) -> str:
+    """Such as "2 wins, 1 draw"."""
+    counts = {"win": row["won"], "draw": row["drawn"], "defeat": row["lost"]}
+    return ", ".join(words.counted(n, noun) for noun, n in counts.items() if n) or "nothing more"

@@ -1,0 +1,1 @@
+"""The parts of `backtest`: forecasts made day by day, and their scores."""

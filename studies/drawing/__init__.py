@@ -1,0 +1,1 @@
+"""The parts of `draw`: fields played under many draws and seedings."""

@@ -1,0 +1,48 @@
+"""Shares the files of `--add` among several seasons, so that each can have its own xG."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...data.errors import CutlineError
+from ...data.load import SeasonLike, load_season
+from ...data.season import Season
+from ..run import as_list
+
+Files = list[str | Path]
+
+
+def claim_added(
+    first: SeasonLike,
+    others: Sequence[Season],
+    add: Sequence[str | Path],
+    aliases: str | Path | None,
+) -> tuple[list[Season], Files]:
+    """`others` with the files that are clearly theirs, and the rest, which are for `first`."""
+    if not (others and add):
+        return list(others), as_list(add)
+    own = _alone(first, aliases)
+    left: Files = []
+    claimed: list[Files] = [[] for _ in others]
+    for path in as_list(add):
+        held = _alone(path, aliases)
+        owners = [files for each, files in zip(others, claimed, strict=True) if _same(held, each)]
+        (owners[0] if owners and not _same(held, own) else left).append(path)
+    return [load_season(each, add=files) for each, files in zip(others, claimed, strict=True)], left
+
+
+def _alone(given: SeasonLike, aliases: str | Path | None) -> Season | None:
+    """Any real fault in it is reported when it is read again, in its place."""
+    try:
+        return load_season(given, aliases=aliases)
+    except CutlineError:
+        return None
+
+
+def _same(held: Season | None, season: Season | None) -> bool:
+    """Whether most of a file's dates and clubs are those of a season."""
+    if held is None or season is None:
+        return False
+    dates = season.fixtures["date"]
+    if not held.results["date"].between(dates.min(), dates.max()).mean() > 0.5:
+        return False
+    return 2 * len(season.names.match(held.clubs.index, season.clubs.index)) > len(held.clubs)

@@ -1,0 +1,99 @@
+"""The models that `--model` names. A study reaches a model only through its `Family`.
+
+To add one, give it a line in FAMILIES, and for `backtest` a line in `walk.FORECASTERS`.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from ...data.errors import CutlineError, unknown
+from ...data.season import Season
+from ...models import clubs, elo
+from ...models.cache import cached_posterior
+from ...models.elo import Field, Model, RatedMatches
+from ...models.fit import Fit, Method
+from ...models.mle import fit_mle
+from ...models.strengths import Floats, Rates, Strengths
+from .leagues import METHOD_OF
+from .training import Training
+
+METHODS: dict[str, tuple[Method, ...]] = {
+    "mle": ("mle",),
+    "bayes": ("bayes",),
+    "both": ("mle", "bayes"),
+}
+PAPERS, BEST = "elo", "clubs"  # The best is that of docs/backtest.md.
+
+Sampler = Callable[[Model, RatedMatches, int], Fit]
+
+
+@dataclass(frozen=True)
+class Family:
+    methods: tuple[Method, ...]
+    # From the name of a scoreline distribution, the user's priors, and the values held fixed.
+    model: Callable[[str, Mapping[str, str] | None, Mapping[str, float] | None], Model]
+    fit: Callable[[Method, Model, Training, int], Fit]  # The number is the seed.
+    strengths: Callable[[Fit, Field, int, int], Strengths]  # The numbers are draws and seed.
+    # For some draws of a fit, the rates in some of the matches that it was fitted on.
+    rates: Callable[..., Rates]
+
+
+def regression_fit(
+    method: Method, model: Model, training: Training, seed: int, sample: Sampler = cached_posterior
+) -> Fit:
+    if method == "mle":
+        return fit_mle(model, training.matches)
+    fit = sample(model, training.matches, seed)
+    return fit if training.matches.rated else clubs.without_slope(fit)
+
+
+FAMILIES = {
+    "elo": Family(
+        ("mle", "bayes"), elo.elo_model, regression_fit, elo.field_strengths, elo.match_rates
+    ),
+    "clubs": Family(
+        ("bayes",), clubs.clubs_model, regression_fit, clubs.field_strengths, clubs.match_rates
+    ),
+}
+
+
+def family_of(model: str) -> Family:
+    if model in METHOD_OF:
+        raise CutlineError(
+            f"The {model} model follows a league as it is played, so only forecast, ask and "
+            "backtest take it. It has no predictive checks or stored posterior."
+        )
+    if model not in FAMILIES:
+        raise unknown("model", model, [*FAMILIES, *METHOD_OF])
+    return FAMILIES[model]
+
+
+def default_model(season: Season, method: str | None, usual: str) -> str:
+    """`usual`, unless the season has no ratings, or only the paper's model has the method."""
+    if method in ("mle", "both"):
+        return PAPERS
+    return "clubs" if season.ratings.empty else usual
+
+
+def choose_method(method: str | None, model: str, usual: str = "both") -> str:
+    """A default narrows to what the model has. A method that was asked for does not."""
+    own = family_of(model).methods
+    if method is None:
+        return usual if set(METHODS[usual]) <= set(own) else own[0]
+    if method not in METHODS:
+        raise unknown("method", method, METHODS)
+    if not set(METHODS[method]) <= set(own):
+        raise CutlineError(
+            f"The {model} model is fitted only by --method {own[0]}. Drop --method {method}."
+        )
+    return method
+
+
+def strengths_of(fit: Fit, field: Field, draws: int, seed: int) -> Strengths:
+    return FAMILIES[fit.model.name].strengths(fit, field, draws, seed)
+
+
+def fitted_rates(
+    fit: Fit, draws: Mapping[str, Floats], matches: RatedMatches, rows: slice = slice(None)
+) -> Rates:
+    return family_of(fit.model.name).rates(fit.model.scores, draws, matches, rows)

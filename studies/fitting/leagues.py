@@ -1,0 +1,140 @@
+"""Chooses `form` or `dynamic` for a domestic league, and checks the options that go with them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ...data.errors import CutlineError, unknown
+from ...data.season import Season
+from ...models.elo import Model
+from ...models.fit import Method
+from ...models.league import lineage
+from ...models.league.constants import NEVER, Constants, Form, constants_of
+from ...models.league.evidence import SIGNALS
+from ...models.league.track import Track
+from ...models.league.walk import walk
+from ...models.scores import DIXON_COLES, POISSON
+from ..run import as_list
+
+Signals = str | Sequence[str] | None
+Overrides = Mapping[str, float | str] | Sequence[str] | None  # By name, or as "name=value".
+
+METHOD_OF: dict[str, Method] = {"form": "mle", "dynamic": "bayes"}
+MOST_CLUBS = 64  # The filter's work grows with their fourth power.
+_READABLE = {"form": ("goals", "xg"), "dynamic": SIGNALS}
+_SCORES = {each.name: each for each in (DIXON_COLES, POISSON)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeagueModel(Model):
+    """It has no priors, and `fixed` holds the constants that the user replaced."""
+
+    constants: Constants
+    signals: tuple[str, ...]
+    hot: bool
+
+    @property
+    def method(self) -> Method:
+        return METHOD_OF[self.name]
+
+    @property
+    def congestion(self) -> bool:
+        return isinstance(self.constants, Form) and bool(self.constants.congestion)
+
+    def tracks(self, seasons: Sequence[Season]) -> list[Track]:
+        """In order of play."""
+        for season in seasons:
+            if len(season.clubs) > MOST_CLUBS:
+                raise CutlineError(
+                    f"{season.name} has {len(season.clubs)} clubs, and --model {self.name} takes "
+                    f"{MOST_CLUBS} at most. Choose another model."
+                )
+        return walk(lineage.campaigns_of(seasons, self.signals, self.congestion), self.constants)
+
+
+@dataclass(frozen=True)
+class LeagueOptions:
+    """The arguments that only these models take."""
+
+    signals: Signals = None
+    hot: bool | None = None
+    constants: Overrides = None
+
+    def check(self, models: Sequence[str]) -> None:
+        given = {"--signals": self.signals, "--hot or --cold": self.hot is not None}
+        given["--constant"] = bool(self.constants)
+        for option in filter(given.get, given if METHOD_OF.keys().isdisjoint(models) else ()):
+            raise CutlineError(f"{option} is for --model form or dynamic, not {models[0]}.")
+
+
+def league_default(
+    season: Season, method: str | None, scores: Sequence[str], priors: Mapping[str, str] | None
+) -> str | None:
+    """For a league with no ratings, unless the options are those of another model."""
+    size = len(season.clubs)
+    one_table = season.clubs["group"].nunique() <= 1 and size <= MOST_CLUBS
+    everyone_meets = len(season.fixtures) >= size * (size - 1) / 2
+    if not (season.ratings.empty and one_table and everyone_meets):
+        return None
+    if priors or not set(scores) <= set(_SCORES):
+        return None
+    return "form" if method == "mle" else "dynamic"
+
+
+def league_model(
+    name: str,
+    options: LeagueOptions,
+    method: str | None = None,
+    scores: str | None = None,
+    priors: Mapping[str, str] | None = None,
+    rho: float | None = None,
+) -> LeagueModel:
+    given = _overrides(options.constants)
+    if method not in (None, METHOD_OF[name]):
+        raise CutlineError(
+            f"The {name} model is fitted only by --method {METHOD_OF[name]}. "
+            f"Drop --method {method}."
+        )
+    if priors:
+        raise CutlineError(f"The {name} model takes no --prior. Use --constant NAME=VALUE.")
+    if (scores := scores or DIXON_COLES.name) not in _SCORES:
+        raise CutlineError(f"The {name} model takes --scores {' or '.join(_SCORES)}, not {scores}.")
+    if (scores == POISSON.name) + (rho is not None) + ("rho" in given) > 1:
+        raise CutlineError("--rho, --constant rho and --scores poisson all set rho. Keep one.")
+    if scores == POISSON.name or rho is not None:
+        given["rho"] = rho or 0.0
+    # A rho that is given is held, where `form` would fit it.
+    held = {"rho_matches": NEVER} if name == "form" and "rho" in given else {}
+    constants = constants_of(name, held | given)
+    return LeagueModel(
+        _SCORES[scores],
+        {},
+        {each: getattr(constants, each) for each in given},
+        name,
+        constants=constants,
+        signals=_signals(name, options.signals),
+        hot=options.hot is not False,
+    )
+
+
+def _overrides(typed: Overrides) -> dict[str, float | str]:
+    if isinstance(typed, Mapping):
+        return dict(typed)
+    found: dict[str, float | str] = {}
+    for text in as_list(typed or []):
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not equals:
+            raise CutlineError(f"Cannot read --constant {text!r}. Write it as promoted=-0.3.")
+        if found.setdefault(name, value) != value:
+            raise CutlineError(f"--constant is given twice for {name}. Keep one.")
+    return found
+
+
+def _signals(model: str, typed: Signals) -> tuple[str, ...]:
+    if typed is None:
+        return _READABLE[model]
+    names = {name.strip().lower() for each in as_list(typed) for name in str(each).split(",")}
+    for name in sorted(names - set(_READABLE[model])):
+        raise unknown(f"signal of the {model} model", name, _READABLE[model])
+    if "goals" not in names:
+        raise CutlineError("Goals are always read. Write --signals goals,xg for example.")
+    return tuple(name for name in SIGNALS if name in names)

@@ -1,0 +1,226 @@
+"""What a fit learns from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ...data.bundled import bundled_names
+from ...data.cutoff import Cutoff, known_at, other_known_at, pairings
+from ...data.dates import start_year
+from ...data.errors import CutlineError
+from ...data.load import load_season
+from ...data.season import Season, Source
+from ...models.clubs import low_end
+from ...models.elo import Field, RatedMatches
+from ...models.ratings import opening_ratings, rated_results, unrated_distribution
+from .rating_scale import on_common_scale
+
+_MOST_UNRATED = 0.25
+_KEPT = ["date", "home", "away", "home_goals", "away_goals", "neutral", "home_elo", "away_elo"]
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    season: Season  # The one in question, its ratings on the scale of the fit.
+    fitted: tuple[Season, ...]  # Those that gave at least one match.
+    matches: RatedMatches
+    in_sample: bool  # Whether the fit or the ratings have seen any of the season's own results.
+    notes: tuple[str, ...]
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        seasons = (self.season, *self.fitted)
+        return tuple(dict.fromkeys(source for season in seasons for source in season.sources))
+
+    def field(self, ratings: "pd.Series[float]", season: Season | None = None) -> Field:
+        """A season's clubs at `ratings`. The fit knows it by its results, whatever its name."""
+        season, frame = season or self.season, self.matches.frame
+        own = set(_keys(season.results))
+        shared = pd.Series([key in own for key in _keys(frame)]).groupby(frame["season"]).mean()
+        fitted_as = str(shared.idxmax()) if shared.max() > 0.5 else None
+        return Field(ratings, season.format.name, fitted_as)
+
+
+def training_for(
+    season: Season,
+    fit_on: Sequence[Season] = (),
+    rating_scale: str | None = None,
+    cutoff: Cutoff | None = None,
+    model: str = "elo",
+) -> Training:
+    """Learn from `fit_on`, which may hold `season` itself, or else from the default seasons.
+
+    Give the seasons whole. The `cutoff` is applied here, to every one of them.
+    """
+    whole, season = season, rated_at(season, cutoff)
+    notes = unrated_notes(season, model)
+    named = fit_on or [whole, *([] if season.finished else earlier_seasons(season, model))]
+    chosen = [season if each is whole else other_known_at(each, whole, cutoff) for each in named]
+    for before, after in zip(fit_on, chosen, strict=False):
+        if after is not season and (later := len(before.results) - len(after.results)):
+            notes.append(f"The cut-off hides {later} of the results of {before.name} from the fit.")
+    others = [other for other in chosen if other is not season and len(other.results)]
+    scaled = on_common_scale(season, others, rating_scale)
+
+    fitted: list[Season] = []
+    frames, fields = [], []
+    seen: set[tuple[object, ...]] = set()
+    for each in (scaled if each is season else each for each in chosen):
+        rated = rated_results(each)
+        usable = rated[
+            _explained(each, rated, "home", model) & _explained(each, rated, "away", model)
+        ]
+        fresh = usable[~_repeats(usable, seen)] if seen else usable
+        if len(chosen) > 1:
+            seen.update(_keys(fresh))
+        notes += _left_out(each, rated, len(usable), len(fresh), model)
+        if len(fresh):
+            namesakes = sum(other.name == each.name for other in fitted)
+            fitted.append(each)
+            opening = opening_ratings(each)["elo"]
+            frames.append(
+                fresh[_KEPT].assign(
+                    season=f"{each.name} ({namesakes + 1})" if namesakes else each.name,
+                    competition=each.format.name,
+                    low_end=low_end(opening.to_numpy()),
+                )
+            )
+            clubs = pd.concat([fresh["home"], fresh["away"]]).unique()
+            fields.append(opening[clubs])
+    if not frames:
+        raise CutlineError(
+            f"There is no played match to fit on: {_why_nothing(chosen, cutoff)}. "
+            "Name a season with results and ratings with --fit-on."
+        )
+    frame, ratings = pd.concat(frames, ignore_index=True), pd.concat(fields).dropna()
+    scale = float(ratings.std()) if len(ratings) else 1.0
+    if not scale > 0:
+        raise CutlineError("The fitted clubs all have one rating. Give others with --ratings.")
+    in_sample = scaled in fitted or bool(_repeats(frame, set(_keys(season.results))).any())
+    # A rating from after a result has seen it, whatever the fit learnt from.
+    in_sample |= bool((opening_ratings(season)["elo_date"] > season.results["date"].min()).any())
+    return Training(
+        scaled, tuple(fitted), RatedMatches(frame, scale), in_sample, (*scaled.notes, *notes)
+    )
+
+
+def _explained(season: Season, rated: pd.DataFrame, side: str, model: str) -> "pd.Series[bool]":
+    """Club effects explain an unrated club's match, but not one that a later rating has seen."""
+    never_rated = ~rated[side].isin(season.ratings["team"])
+    return rated[f"{side}_elo"].notna() | (never_rated & (model != "elo"))
+
+
+def rated_at(season: Season, cutoff: Cutoff | None) -> Season:
+    """The season at the cut-off, provided that this takes no club's only rating away."""
+    known = known_at(season, cutoff)
+    late = season.ratings[~season.ratings["team"].isin(known.ratings["team"])]
+    if len(late):
+        first = late.sort_values("elo_date").iloc[0]
+        raise CutlineError(
+            f"{late['team'].nunique()} of the clubs of {season.name} have no rating from before "
+            f"the cut-off: that of {first['team']} is dated {first['elo_date']:%Y-%m-%d}. Give "
+            "earlier ones with --ratings FILE (team, elo, elo_date), or choose a later cut-off."
+        )
+    return known
+
+
+def earlier_seasons(season: Season, model: str = "elo") -> list[Season]:
+    """The bundled seasons of the same format that had finished before this one began.
+
+    Club effects pool all the bundled formats. A season with no ratings learns from none.
+    """
+    formats = {name: name.rsplit("-", 2)[0] for name in bundled_names()}
+    if season.format.name not in formats.values() or season.ratings.empty:
+        return []
+    began = season.fixtures["date"].min()
+    names = [name for name in formats if model != "elo" or formats[name] == season.format.name]
+    if pd.notna(began):  # A name's year shows which are too late to be worth reading.
+        names = [name for name in names if int(name.rsplit("-", 2)[1]) < start_year(began)]
+    finished = [other for other in map(load_season, names) if other.finished]
+    if pd.notna(began):
+        return [other for other in finished if other.fixtures["date"].max() < began]
+    # With no dates, the fixtures alone can show that it is a copy of a bundled season.
+    for other in finished:
+        if pairings(season) == pairings(other):
+            return earlier_seasons(other, model)
+    return finished
+
+
+def _keys(results: pd.DataFrame) -> Iterable[tuple[object, ...]]:
+    """What makes a result in one season the same as a result in another."""
+    columns = [results[name].tolist() for name in ("home", "away", "home_goals", "away_goals")]
+    return zip(results["date"].to_numpy().view("i8").tolist(), *columns, strict=True)
+
+
+def _repeats(results: pd.DataFrame, known: set[tuple[object, ...]]) -> "pd.Series[bool]":
+    """Which results are among the `known` keys.
+
+    Two seasons share some pairings and scores by chance, so without dates most of them must agree.
+    """
+    same = pd.Series([key in known for key in _keys(results)], results.index, bool)
+    undated = results["date"].isna()
+    comparable = min(undated.sum(), sum(key[0] == pd.NaT.value for key in known))
+    return same if same[undated].sum() > comparable / 2 else same & ~undated
+
+
+def unrated_notes(season: Season, model: str = "elo") -> list[str]:
+    elo = opening_ratings(season)["elo"]
+    unrated = list(elo.index[elo.isna()])
+    if model != "elo" and len(unrated) == len(elo):
+        return [f"{season.name} has no ratings, so its clubs are known by their results alone."]
+    if model != "elo" and unrated:
+        return [
+            f"No rating for {', '.join(unrated)}: started from a wide range at the low end of the "
+            f"field ({low_end(elo.to_numpy()):.0f}), and learnt from results."
+        ]
+    if len(unrated) > _MOST_UNRATED * len(elo):
+        raise CutlineError(
+            f"{len(unrated)} of the {len(elo)} clubs of {season.name} have no rating, and the Elo "
+            f"model allows a quarter at most: {', '.join(unrated)}. Give ratings for the whole "
+            "field with --ratings FILE: a CSV with team and elo columns, or a ClubElo list. "
+            "Or use --model clubs, which needs none."
+        )
+    if not unrated:
+        return []
+    centre, spread = unrated_distribution(elo.to_numpy())
+    return [
+        f"No rating for {', '.join(unrated)}: simulated from a wide range at the low end of the "
+        f"field ({centre:.0f} ± {spread:.0f})."
+    ]
+
+
+def _left_out(
+    season: Season, rated: pd.DataFrame, usable: int, fresh: int, model: str
+) -> list[str]:
+    known = season.ratings["team"]
+    both_rated = int((rated["home"].isin(known) & rated["away"].isin(known)).sum())
+    if model != "elo":
+        both_rated = len(rated)
+    reasons = {
+        "that involve an unrated club": len(rated) - both_rated,
+        "played before the date of a club's first rating": both_rated - usable,
+        "that another fitted season holds too": usable - fresh,
+    }
+    notes = [
+        f"The fit leaves out {count} of the results of {season.name}: those {reason}."
+        for reason, count in reasons.items()
+        if count
+    ]
+    if season.ratings["elo_date"].notna().any() and (undated := int(rated["date"].isna().sum())):
+        notes.append(
+            f"Results of {season.name} with no date ({undated}) are taken to come after its "
+            "earliest ratings. If they do not, those ratings have seen them: fill in the dates."
+        )
+    return notes
+
+
+def _why_nothing(seasons: Sequence[Season], cutoff: Cutoff | None) -> str:
+    def reason(season: Season) -> str:
+        if season.results.empty:
+            return "has no results" + " before the cut-off" * (cutoff is not None)
+        if season.ratings.empty:
+            return "has no ratings"
+        return "has no result between clubs rated before it (give earlier ones with --ratings)"
+
+    return "; ".join(f"{season.name} {reason(season)}" for season in seasons)

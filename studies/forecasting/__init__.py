@@ -1,0 +1,1 @@
+"""A season under way: the parts of `forecast`, `ask`, `coefficients` and `cup`."""

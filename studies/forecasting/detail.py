@@ -1,0 +1,97 @@
+"""What a report shows beyond the printed forecast, from a second playing of the same seasons."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...models.fit import Method
+from ...simulation.play import Block
+from ...simulation.tally import Tally
+from ..summaries.estimate import estimate
+from ..summaries.outlook import table_size
+from .importance import rooting, swings_for
+from .needs import Needs, needs_of, paths_of
+from .projection import Projection
+
+MOST_CLUBS = 64  # The work grows with their square. Past this, clubs are followed one at a time.
+
+
+@dataclass(frozen=True, eq=False)
+class Detail:
+    needs: Mapping[Method, Mapping[str, Needs]]
+    positions: pd.DataFrame | None  # method, team, rank, probability, lower, upper, mcse
+    expected: pd.DataFrame  # method, team, and the 90% interval of its expected points
+
+
+class Following:
+    """Watches the seasons for some clubs."""
+
+    def __init__(self, projection: Projection, teams: Sequence[str]) -> None:
+        self._projection = projection
+        self._paths = {team: paths_of(projection, team) for team in teams}
+        self._swings = swings_for(projection, teams) if teams else None
+
+    def add(self, block: Block) -> None:
+        if self._swings is not None:
+            self._swings.add(block)
+        for paths in self._paths.values():
+            paths.add(block)
+
+    def needs(self, method: Method) -> dict[str, Needs]:
+        if self._swings is None:
+            return {}
+        matches, found = rooting(self._projection, method, self._swings), {}
+        for team, paths in self._paths.items():
+            its_own = matches[matches["team"] == team].reset_index(drop=True)
+            found[team] = needs_of(self._projection, method, paths, its_own)
+        return found
+
+
+def detail_of(projection: Projection) -> Detail:
+    needs, positions, expected = zip(*(_by(projection, m) for m in projection.fits), strict=True)
+    return Detail(
+        dict(zip(projection.fits, needs, strict=True)),
+        None if positions[0] is None else pd.concat(positions, ignore_index=True),
+        pd.concat(expected, ignore_index=True),
+    )
+
+
+def _by(
+    projection: Projection, method: Method
+) -> tuple[dict[str, Needs], pd.DataFrame | None, pd.DataFrame]:
+    teams = projection.season.clubs.index
+    few = len(teams) <= MOST_CLUBS
+    following = Following(projection, list(teams) if few else [])
+    points = np.zeros((len(projection.strengths[method]), 2, len(teams)), np.int64)
+
+    def add_points(block: Block) -> None:
+        for half, seasons in enumerate(block.halves):
+            points[block.draw, half] += block.tables.points[:, seasons].sum(axis=1)
+
+    ranks = range(1, table_size(projection.season) + 1)
+    spans = [(rank, rank) for rank in ranks if few]
+    tally = projection.tally(method, [following.add, add_points], spans)
+    mean = estimate(points, tally.runs[:, :, None], interval=method == "bayes")
+    expected = pd.DataFrame(
+        {
+            "method": method,
+            "team": teams,
+            "expected_lower": mean.lower,
+            "expected_upper": mean.upper,
+        }
+    )
+    return (
+        following.needs(method),
+        _positions(method, teams, ranks, tally) if few else None,
+        expected,
+    )
+
+
+def _positions(method: Method, teams: "pd.Index[str]", ranks: range, tally: Tally) -> pd.DataFrame:
+    hits = np.stack([tally.by_club((rank, rank)) for rank in ranks], axis=-1)
+    found = estimate(hits, tally.runs[:, :, None, None], interval=method == "bayes")
+    index = pd.MultiIndex.from_product([[method], teams, ranks], names=["method", "team", "rank"])
+    columns = ("probability", "lower", "upper", "mcse")
+    return pd.DataFrame({c: getattr(found, c).ravel() for c in columns}, index).reset_index()

@@ -1,0 +1,96 @@
+"""What rides on each remaining match: for the two clubs in it, and for any other.
+
+A chance here is that of finishing in the first `top` places, on the good side of a zone's line.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ...data.assume import OUTCOMES
+from ...models.fit import Method
+from ...simulation.known import Indices
+from ...simulation.swings import Swings
+from ..summaries.outlook import open_lines_of
+from .projection import Projection
+
+_CLEAR_OF_NOISE = 4  # Standard errors. Hundreds of swings are looked at, so two would not do.
+_MATCH = ["matchday", "date", "home", "away"]
+
+
+def in_date_order(projection: Projection) -> Indices:
+    """The matches that are still open."""
+    fixtures = projection.season.fixtures.iloc[projection.known.open]
+    return fixtures.sort_values(["date", "matchday"], kind="stable").index.to_numpy(np.int64)
+
+
+def own_swings(projection: Projection) -> Swings:
+    """The watcher that `importance` reads."""
+    matches, (home, away, _) = in_date_order(projection), projection.tournament.schedules[0]
+    return _swings(projection, matches.repeat(2), np.c_[home[matches], away[matches]].ravel())
+
+
+def swings_for(projection: Projection, teams: Sequence[str]) -> Swings:
+    """The watcher that `rooting` reads."""
+    matches, clubs = in_date_order(projection), projection.season.positions(pd.Series(teams))
+    return _swings(projection, np.tile(matches, len(clubs)), clubs.repeat(len(matches)))
+
+
+def importance(projection: Projection, method: Method, swings: Swings) -> pd.DataFrame:
+    """`swing` is a club's chance if it wins, less its chance if it loses."""
+    rows = _rows(projection, method, swings)
+    at_home = rows["team"] == rows["home"]
+    win = rows["if_home"].where(at_home, rows["if_away"])
+    loss = rows["if_away"].where(at_home, rows["if_home"])
+    return rows[["method", *_MATCH, "team", "zone", "top"]].assign(
+        if_win=win,
+        if_draw=rows["if_draw"],
+        if_loss=loss,
+        swing=win - loss,
+        mcse=np.sqrt(rows["noise_home"] + rows["noise_away"]),
+    )
+
+
+def rooting(projection: Projection, method: Method, swings: Swings) -> pd.DataFrame:
+    """Other clubs' matches. `swing` is from the worst outcome to the best, which is `root_for`.
+
+    Where simulation noise could explain the swing, there is no `root_for`.
+    """
+    rows = _rows(projection, method, swings)
+    rows = rows[(rows["team"] != rows["home"]) & (rows["team"] != rows["away"])]
+    names = [f"if_{outcome}" for outcome in OUTCOMES]
+    chances, noise = rows[names].to_numpy(), rows.filter(like="noise_").to_numpy()
+    best = np.nan_to_num(chances, nan=-1).argmax(axis=1)
+    worst, each = np.nan_to_num(chances, nan=2).argmin(axis=1), np.arange(len(rows))
+    swing = chances[each, best] - chances[each, worst]
+    mcse = np.sqrt(noise[each, best] + noise[each, worst])
+    clear = swing > _CLEAR_OF_NOISE * mcse
+    found = rows[["method", "team", "zone", "top", *_MATCH, *names]].assign(
+        swing=swing, mcse=mcse, root_for=np.where(clear, np.array(OUTCOMES)[best], "")
+    )
+    return found.sort_values("swing", ascending=False, kind="stable", ignore_index=True)
+
+
+def _swings(projection: Projection, matches: Indices, clubs: Indices) -> Swings:
+    return Swings(matches, clubs, [line.top for line in open_lines_of(projection.season)])
+
+
+def _rows(projection: Projection, method: Method, swings: Swings) -> pd.DataFrame:
+    """By pair and zone: the chance after each outcome, and the variance of its noise."""
+    season, lines = projection.season, open_lines_of(projection.season)
+    seasons, inside = swings.counts()
+    with np.errstate(invalid="ignore"):
+        chances = inside / seasons[:, :, None]
+    # Two cases more each way, so that an outcome seen only a few times never looks exact.
+    cases = seasons[:, :, None] + 4
+    noise = (inside + 2) * (1 - (inside + 2) / cases) / cases**2
+    rows = season.fixtures[_MATCH].iloc[swings.matches.repeat(len(lines))].reset_index(drop=True)
+    return rows.assign(
+        method=method,
+        team=season.clubs.index[swings.clubs.repeat(len(lines))],
+        zone=[line.zone.name for line in lines] * len(swings.clubs),
+        top=[line.top for line in lines] * len(swings.clubs),
+        **{f"if_{name}": chances[:, i].ravel() for i, name in enumerate(OUTCOMES)},
+        **{f"noise_{name}": noise[:, i].ravel() for i, name in enumerate(OUTCOMES)},
+    )

@@ -1,0 +1,201 @@
+"""What one club needs: by its remaining results, its points and its goal difference.
+
+Every chance here is `safe`: that of finishing in the first `top` places, on the good side of a
+zone's line. `given` is the result of its overdue matches, and is empty for all seasons together.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...models.fit import Method
+from ...simulation.paths import Paths
+from ...simulation.sample import goals_of
+from ...simulation.tally import Counts
+from ..summaries.outlook import LEVELS, Line, lowest_sufficient, open_lines_of
+from .projection import Projection
+
+GUARANTEE = 1.0  # The level of a total that is proved enough.
+_MOST_SPLITS = 2
+_FEWEST_SEASONS = 200  # On a goal difference, for it to be listed.
+_FEWEST_MISSES = 5  # That a total's seasons must have room for, to be held against a level.
+_ONTO_A_TOTAL = 0.005  # The share of seasons that must be in doubt for goals to be worth a word.
+
+Rows = list[dict[str, Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Needs:
+    """Each table starts with method, team, zone and top. A `share` comes with its `seasons`."""
+
+    team: str
+    results: pd.DataFrame  # given, won, drawn, lost, points, share, safe, mcse, status
+    totals: pd.DataFrame  # given, points, share, safe, mcse, status
+    needed: pd.DataFrame  # given, share, safe, status, level, points, exact
+    goal_difference: pd.DataFrame  # points, goal_difference, share, safe, mcse, status
+    matches: pd.DataFrame  # As `importance.rooting`.
+
+
+def paths_of(projection: Projection, team: str) -> Paths:
+    """The watcher that `needs_of` reads."""
+    overdue = projection.freshness.overdue
+    its_own = overdue[(overdue["home"] == team) | (overdue["away"] == team)].sort_values("date")
+    split = [match for match in its_own.index if match in projection.known.open][:_MOST_SPLITS]
+    club = projection.season.clubs.index.tolist().index(team)
+    tops = [line.top for line in open_lines_of(projection.season)]
+    return Paths(projection.tournament, projection.known, club, tops, split)
+
+
+def needs_of(projection: Projection, method: Method, paths: Paths, matches: pd.DataFrame) -> Needs:
+    team = projection.season.clubs.index[paths.club]
+    by_record, by_total = _grouped(projection, paths)
+    results: Rows = []
+    totals: Rows = []
+    needed: Rows = []
+    goals: Rows = []
+    for at, line in enumerate(open_lines_of(projection.season), 1):
+        key = {"method": method, "team": team, "zone": line.zone.name, "top": line.top}
+        status = _statuses(projection, paths.club, line, by_total[""], at)
+        for given, on_total in by_total.items():
+            seasons, inside = np.sum(list(on_total.values()), axis=0)[[0, at]]
+            rows = [
+                {**key, "given": given, "points": total} | _chance(n, at, seasons, status[total])
+                for total, n in sorted(on_total.items())
+            ]
+            totals += rows
+            results += [
+                {**key, "given": given, "won": won, "drawn": drawn, "lost": lost, "points": total}
+                | _chance(counts, at, seasons, status[total])
+                for (total, won, drawn, lost), counts in sorted(by_record[given].items())[::-1]
+            ]
+            overall = {
+                "given": given,
+                "seasons": seasons,
+                "share": seasons / projection.inputs.request.runs,
+                "safe": inside / seasons if seasons else np.nan,
+                "status": _common([row["status"] for row in rows]),
+            }
+            needed += [key | overall | row for row in _needed(rows)]
+        goals += [key | row for row in _by_goal_difference(projection, paths, at)]
+
+    start, chance = ["method", "team", "zone", "top"], ["seasons", "share", "safe", "mcse"]
+    record = ["given", "won", "drawn", "lost", "points"]
+    levels = ["given", "seasons", "share", "safe", "status", "level", "points", "exact"]
+    return Needs(
+        team,
+        pd.DataFrame(results, columns=[*start, *record, *chance, "status"]),
+        pd.DataFrame(totals, columns=[*start, "given", "points", *chance, "status"]),
+        pd.DataFrame(needed, columns=[*start, *levels]).astype({"points": "Int64"}),
+        pd.DataFrame(goals, columns=[*start, "points", "goal_difference", *chance, "status"]),
+        matches,
+    )
+
+
+def _grouped(
+    projection: Projection, paths: Paths
+) -> tuple[dict[str, dict[tuple[int, ...], Counts]], dict[str, dict[int, Counts]]]:
+    """By `given`, the counts for each (total, wins, draws, defeats) and for each total."""
+    team = projection.season.clubs.index[paths.club]
+    fixtures = projection.season.fixtures.loc[list(paths.split), ["home", "away"]].to_numpy()
+    phrases = [
+        [f"{verb} {away}" for verb in ("beat", "drew with", "lost to")]
+        if home == team
+        else [f"{verb} at {home}" for verb in ("won", "drew", "lost")]
+        for home, away in fixtures
+    ]
+    by_record: dict[str, dict[tuple[int, ...], Counts]] = {}
+    by_total: dict[str, dict[int, Counts]] = {}
+    for split, record, gain, counts in paths:
+        total = int(projection.proofs.points[paths.club]) + gain
+        given = " and ".join(each[result] for each, result in zip(phrases, split, strict=True))
+        whole = record and tuple(count + split.count(i) for i, count in enumerate(record))
+        for name, tallied in {"": whole, given: record}.items():
+            on_total, on_record = by_total.setdefault(name, {}), by_record.setdefault(name, {})
+            on_total[total] = on_total.get(total, 0) + counts
+            if tallied:
+                on_record[total, *tallied] = on_record.get((total, *tallied), 0) + counts
+    return by_record, by_total
+
+
+def _statuses(
+    projection: Projection, club: int, line: Line, on_total: dict[int, Counts], at: int
+) -> dict[int, str]:
+    """Proofs work inwards from both ends, and stop at the first total that they leave open."""
+    proofs, status = projection.proofs, dict.fromkeys(on_total, "open")
+    if not any(counts[at] for counts in on_total.values()) and proofs.surely_out(club, line.top):
+        return dict.fromkeys(on_total, "eliminated")
+    for total in sorted(on_total, reverse=True):
+        missed = on_total[total][0] - on_total[total][at]
+        if missed or not proofs.surely_in(club, line.top, total):
+            break
+        status[total] = "clinched"
+    for total in sorted(on_total):
+        if on_total[total][at] or not proofs.surely_out(club, line.top, total):
+            break
+        status[total] = "eliminated"
+    return status
+
+
+def _common(statuses: Sequence[str]) -> str:
+    return statuses[0] if len(set(statuses)) == 1 else "open"
+
+
+def _chance(counts: Counts, at: int, seasons: int, status: str = "open") -> dict[str, Any]:
+    cases = int(counts[0])
+    safe = {"clinched": 1.0, "eliminated": 0.0}.get(status, counts[at] / cases if cases else np.nan)
+    return {
+        "seasons": cases,
+        "share": cases / seasons if seasons else np.nan,
+        "safe": safe,
+        "mcse": np.sqrt(safe * (1 - safe) / max(cases, 1)),
+        "status": status,
+    }
+
+
+def _needed(totals: Rows) -> Rows:
+    """Not `exact` where the next total down, or with none the highest, is too rare to judge."""
+    names = ("points", "seasons", "safe", "status")
+    points, seasons, safe, status = (np.array([row[name] for row in totals]) for name in names)
+    curves = {GUARANTEE: (status == "clinched").astype(float)}
+    for level in LEVELS:
+        # One lucky season on a total does not make it 99% safe, nor one unlucky one unsafe.
+        judged = seasons * np.fmax(1 - level, level - safe) >= _FEWEST_MISSES
+        curves[level] = np.where(judged | (status != "open"), safe, np.nan)
+    rows = []
+    for level, curve in sorted(curves.items()):
+        total = lowest_sufficient(curve, points, level)
+        exact = not np.isnan(curve[points < total][-1:]).any()
+        rows.append(
+            {"level": level, "points": int(total) if total < np.inf else None, "exact": exact}
+        )
+    return rows
+
+
+def _by_goal_difference(projection: Projection, paths: Paths, at: int) -> Rows:
+    """On the total that most often leaves the club's fate in doubt."""
+    counts = paths.by_margin()
+    seasons, inside = counts.sum(axis=1)[:, [0, at]].T
+    doubt = inside / np.maximum(seasons, 1) * (seasons - inside)
+    if doubt.max() < _ONTO_A_TOTAL * seasons.sum() or projection.proofs.done[paths.club]:
+        return []
+    gain, schedule = int(doubt.argmax()), projection.tournament.schedules[0]
+    scored, conceded = goals_of(projection.known.scorelines[:, None], schedule, paths.club)[:, 0]
+    total = projection.proofs.fewest[paths.club] + gain
+    return [
+        {"points": total, "goal_difference": scored - conceded + margin}
+        | _chance(on_margin, at, seasons[gain])
+        for margin, on_margin in enumerate(counts[gain, 1:-1], 1 - paths.reach)
+        if on_margin[0] >= _FEWEST_SEASONS
+    ]
+
+
+def worth_of_a_goal(rows: pd.DataFrame) -> float:
+    """The average rise in the chance with one more goal, over one zone's `goal_difference` rows."""
+    if len(rows) < 2:
+        return np.nan
+    rises = np.diff(rows["safe"]) / np.diff(rows["goal_difference"])
+    share = rows["share"].to_numpy()
+    return float(np.average(rises, weights=share[1:] + share[:-1]))

@@ -1,0 +1,1 @@
+"""The parts of `elo`: which results count, and how ratings are dated."""
