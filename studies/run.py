@@ -62,7 +62,7 @@ def command_line(name: str, arguments: Mapping[str, object], *positional: str) -
     for key, given in arguments.items():
         if key == "hot" and given is False:
             line.append("--cold")
-        if given is None or given is False or key == "threads":  # Threads change no result.
+        if given is None or given is False or key in ("threads", "scheduler"):  # No result changes.
             continue
         if isinstance(given, Mapping):
             given = [f"{parameter}={value}" for parameter, value in given.items()]
