@@ -95,6 +95,9 @@ Schedule = Annotated[
 ]
 Runs = Annotated[int, _option("Seasons to simulate for each method.", "N", _SIMULATION)]
 Seed = Annotated[int, _option("The same seed gives the same result.", "N", _SIMULATION)]
+Scheduler = Annotated[
+    str | None, _option("Work on a Dask cluster, such as tcp://HOST:8786.", "ADDRESS", _SIMULATION)
+]
 Threads = Annotated[int | None, _option("All cores, unless given.", "N", _SIMULATION)]
 
 
