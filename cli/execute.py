@@ -1,17 +1,20 @@
 """Runs a study for a command: progress, output, errors and Ctrl-C."""
 
 import gc
-import json
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import options
+
+if TYPE_CHECKING:
+    from ..reports.folder import Prepared
 
 T = TypeVar("T")
 
@@ -29,7 +32,7 @@ def execute(study: str, /, out: Path | None = None, **arguments: Any) -> None:
         arguments["priors"] = options.priors(arguments.pop("prior"))
     given = {name: value for name, value in arguments.items() if value is not None}
 
-    def work(tell: Callable[[str, float | None], None]) -> tuple[str, dict[str, bytes]]:
+    def work(tell: Callable[[str, float | None], None]) -> tuple[str, "Prepared | None"]:
         from .. import reports, studies
         from ..reports.folder import check_folder, prepare
         from ..studies.run import listener
@@ -38,22 +41,43 @@ def execute(study: str, /, out: Path | None = None, **arguments: Any) -> None:
         if out is not None:
             check_folder(out)
         result = getattr(studies, study)(*seasons, **given)
-        return reports.text(result), {} if out is None else prepare(result, out)
+        return reports.text(result), None if out is None else prepare(result)
 
     # The libraries make a million long-lived objects. Searching them for garbage, while they load
     # and again on the way out, would take a tenth of a command's time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    text, files = _in_background(work)
+    text, prepared = _in_background(work)
     gc.freeze()
-    if out is not None:
-        from ..reports.folder import save
+    # The files come first, as the reader may have left. If they fail, the answer is still shown.
+    try:
+        notices = _save(prepared, out) if prepared and out else []
+    finally:
+        print(text, flush=True)
+    for notice in notices:
+        print(notice, file=sys.stderr)
 
-        save(files, out)
-    print(text, flush=True)
-    if out is not None:
-        print(f"\nWrote {out / 'report.html'} and {len(files) - 1} more files.", file=sys.stderr)
-        if stale := json.loads(files["run.json"])["earlier_files"]:
-            print(f"Not from this run, but an earlier one: {', '.join(stale)}.", file=sys.stderr)
+
+def _save(prepared: "Prepared", out: Path) -> list[str]:
+    from ..reports.folder import save
+
+    with _handling(signal.SIG_IGN, signal.SIGINT, signal.SIGTERM):  # It takes milliseconds.
+        record = save(prepared, out)
+    notices = [f"\nWrote {out / 'report.html'} and {len(record['files']) - 1} more files."]
+    if stale := record["earlier_files"]:
+        notices.append(f"Not from this run, but an earlier one: {', '.join(stale)}.")
+    return notices
+
+
+@contextmanager
+def _handling(handler: Any, *signals: signal.Signals) -> Iterator[None]:
+    """A signal that the shell has us ignore, as in a background job, stays ignored."""
+    heard = [each for each in signals if signal.getsignal(each) != signal.SIG_IGN]
+    before = {each: signal.signal(each, handler) for each in heard}
+    try:
+        yield
+    finally:
+        for each, earlier in before.items():
+            signal.signal(each, earlier)
 
 
 def _in_background(work: Callable[[Callable[[str, float | None], None]], T]) -> T:
@@ -70,12 +94,13 @@ def _in_background(work: Callable[[Callable[[str, float | None], None]], T]) -> 
         except BaseException as error:
             outcome.set_exception(error)
 
-    try:
+    interrupted = []
+    # A flag, where an exception could land inside an import, or in the bar's own clearing up.
+    with _handling(lambda *_: interrupted.append(True), signal.SIGINT), _progress_bar() as show:
         threading.Thread(target=run, daemon=True).start()
-        with _progress_bar() as show:
-            while not wait([outcome], _TICK).done:
-                show(*state[0])
-    except KeyboardInterrupt:
+        while not interrupted and not wait([outcome], _TICK).done:
+            show(*state[0])
+    if interrupted:
         print("Interrupted. Nothing was written.", file=sys.stderr, flush=True)
         os._exit(130)  # An orderly exit would wait for the compiled code.
     return outcome.result()

@@ -1,69 +1,42 @@
-"""The `cutline` command. Nothing heavy is imported until a command runs."""
+"""The `cutline` process: its streams, its last word on an error, and Ctrl-C."""
 
+import errno
 import io
+import os
+import signal
 import sys
-from typing import Annotated
-
-import typer
 
 from ..data.errors import CutlineError
-from .backtest import backtest
-from .compare import compare
-from .draw import draw
-from .elo import elo
-from .fetch import fetch
-from .fit import fit
-from .forecast import ask, forecast
-from .knockouts import coefficients, cup
-from .replicate import replicate
-from .table import seasons, table
-from .thresholds import thresholds
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (
-    thresholds,
-    forecast,
-    ask,
-    table,
-    fit,
-    compare,
-    backtest,
-    draw,
-    elo,
-    coefficients,
-    cup,
-    seasons,
-    fetch,
-):
-    app.command()(command)
-app.add_typer(replicate, name="replicate")
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        print(f"cutline {version('cutline')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _cutline(
-    version: Annotated[
-        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
-    ] = False,
-) -> None:
-    """How many points does it take? Qualification thresholds, with honest intervals."""
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def main() -> None:
+    # Before anything slow is imported. `execute` takes over while there is something to tidy up.
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, lambda *_: os._exit(130))
+    sys.stderr = sys.stderr or io.StringIO()  # It is None where the shell closed it.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A console may lack the letters of Qarabağ.
+
+    from .app import app
+
     try:
         app(prog_name="cutline")
     except CutlineError as error:
-        from ..reports.text.layout import printable
+        _fail(str(error))
+    except OSError as error:
+        if error.filename:
+            _fail(f"Cannot use {error.filename}: {error.strerror}. Check the path.")
+        if error.errno not in _NO_ROOM:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python tries again on its way out.
+        _fail(f"Cannot write the output: {error.strerror}. Make room, or send it elsewhere.")
 
-        print("Error:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
-        sys.exit(2)
+
+def _fail(message: str) -> None:
+    from ..reports.text.layout import printable
+
+    print("Error:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    sys.exit(2)

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from ..data.storage import cache_folder, write_whole
+from ..data.storage import cache_folder, keep, recall
 from .elo import Model, RatedMatches
 from .fit import Fit
 from .stored import from_tree, to_tree
@@ -16,7 +16,7 @@ _MOST_BYTES = 500 * 10**6  # A fit with club effects takes about ten million.
 
 
 def cached_posterior(model: Model, matches: RatedMatches, seed: int) -> Fit:
-    """The same draws as `fit_bayes`. A damaged or read-only cache costs only time."""
+    """The same draws as `fit_bayes`. A damaged, full or read-only cache costs only time."""
     data = matches.sha256, _names(matches) if model.name == "clubs" else ""
     recipe = (
         *data,
@@ -27,22 +27,17 @@ def cached_posterior(model: Model, matches: RatedMatches, seed: int) -> Fit:
         seed,
         _code_version(),
     )
-    folder = cache_folder() / "fits"
-    key = _digest(repr(recipe).encode())
-    # A pickle opens far faster than NetCDF. Its name holds the hash of its bytes, to show damage.
-    with suppress(OSError):
-        for path in folder.glob(f"{key}-*.pickle"):
-            if path.stem == f"{key}-{_digest(content := path.read_bytes())}":
-                return from_tree(pickle.loads(content))
+    # A pickle opens far faster than NetCDF.
+    path = cache_folder() / "fits" / f"{_digest(repr(recipe).encode())}.pickle"
+    if content := recall(path):
+        return from_tree(pickle.loads(content))
 
     from .bayes import fit_bayes
 
     fit = fit_bayes(model, matches, seed)
-    content = pickle.dumps(to_tree(fit))
+    keep(path, pickle.dumps(to_tree(fit)))
     with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        write_whole(folder / f"{key}-{_digest(content)}.pickle", content)
-        _drop_oldest(folder)
+        _drop_oldest(path.parent)
     return fit
 
 
@@ -53,7 +48,7 @@ def _names(matches: RatedMatches) -> str:
 
 def _drop_oldest(folder: Path) -> None:
     kept = 0
-    for path in sorted(folder.glob("*.pickle"), key=lambda path: -path.stat().st_mtime):
+    for path in sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime):
         kept += path.stat().st_size
         if kept > _MOST_BYTES:
             path.unlink()

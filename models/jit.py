@@ -10,6 +10,10 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
+from .code_cache import guard_numba_cache
+
+guard_numba_cache()
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Numba's literals are doubles, which would halve the seasons that one instruction works on.

@@ -1,0 +1,84 @@
+"""Where compiled code is kept, so that a damaged, full or read-only cache costs only time."""
+
+import atexit
+import hashlib
+import logging
+import os
+import pickle
+import shutil
+import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import caching, serialize
+
+from ..data.storage import cache_folder, keep, recall, write_problem
+
+_HOME = Path(os.path.expanduser("~"))  # noqa: PTH111 (Path's raises for a user with no home)
+
+
+class _CodeFiles:
+    """One function's machine code, in a checksummed file for each signature.
+
+    Numba's own store raises on a truncated file or a full disk. It also writes an index apart from
+    the code, so a kill or a second process can leave that pointing at the wrong code.
+    """
+
+    def __init__(self, cache_path: str, filename_base: str, source_stamp: object) -> None:
+        self._folder, self._name = Path(cache_path), filename_base
+        self._version = repr((numba.__version__, source_stamp))
+
+    def load(self, key: object) -> Any:
+        content = recall(self._path(key), self._version)
+        return content and pickle.loads(content)
+
+    def save(self, key: object, code: object) -> None:
+        keep(self._path(key), serialize.dumps(code), self._version)
+
+    def flush(self) -> None:
+        for path in self._folder.glob(f"{self._name}.*.code"):
+            path.unlink()
+
+    def _path(self, key: object) -> Path:
+        digest = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
+        return self._folder / f"{self._name}.{digest}.code"
+
+
+def guard_numba_cache() -> None:
+    """For the whole process, since PyTensor's functions go through Numba's cache too."""
+    caching.IndexDataCacheFile = _CodeFiles
+    if write_problem(_HOME) and not write_problem(cache_folder()):
+        numba.config.CACHE_DIR = numba.config.CACHE_DIR or str(cache_folder() / "numba")
+
+
+@contextmanager
+def importing_pymc() -> Iterator[None]:
+    """PyTensor, ArviZ and Matplotlib all write in the home folder as they load, or else fail."""
+    from unittest.mock import patch
+
+    guard_numba_cache()
+    if write_problem(_HOME / ".pytensor"):
+        folder, flags = _in_place_of_home(), os.environ.get("PYTENSOR_FLAGS", "")
+        os.environ["PYTENSOR_FLAGS"] = f'base_compiledir="{folder.as_posix()}/pytensor",{flags}'
+        os.environ.setdefault("MPLCONFIGDIR", str(folder / "matplotlib"))
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        # ArviZ 0.23 announces its successor, and notes the day in a file that processes race for.
+        warnings.catch_warnings(action="ignore", category=FutureWarning),
+        patch("platformdirs.user_cache_dir", lambda *_, **__: scratch),
+        # PyTensor warns where there is no C compiler, which nothing here uses.
+        patch.object(logging.getLogger("pytensor.configdefaults"), "disabled", True),
+    ):
+        yield
+
+
+def _in_place_of_home() -> Path:
+    if not write_problem(cache_folder()):
+        return cache_folder()
+    folder = tempfile.mkdtemp(prefix="cutline-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
