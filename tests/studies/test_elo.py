@@ -7,7 +7,7 @@ from scipy.stats import skellam
 from typer.testing import CliRunner
 
 from cutline import reports
-from cutline.cli.main import app
+from cutline.cli.app import app
 from cutline.data.errors import CutlineError
 from cutline.models.elo_ratings import Calendar, Settings, replay
 from cutline.reports.words.elo import _in_parts
