@@ -11,7 +11,7 @@ from builders import make_format, make_season
 from typer.testing import CliRunner
 
 from cutline import reports
-from cutline.cli.main import app
+from cutline.cli.app import app
 from cutline.data.errors import CutlineError
 from cutline.data.load import load_season
 from cutline.reports.exports.draw import draw_files
