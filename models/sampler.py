@@ -4,7 +4,6 @@
 PyTensor does cache the log density itself, so that is compiled here and handed to nutpie.
 """
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,13 +15,13 @@ import numpy as np
 import xarray as xr
 
 from ..data.errors import CutlineError
+from .code_cache import importing_pymc
 from .diagnostics import faults
 from .fit import Fit
 from .scores import NUMPY
 from .strengths import Floats
 
-with warnings.catch_warnings():
-    warnings.simplefilter("ignore", FutureWarning)  # ArviZ 0.23 announces its successor.
+with importing_pymc():
     import nutpie
     import pymc as pm
     import pytensor
