@@ -10,6 +10,7 @@ import pandas as pd
 import xarray as xr
 
 from ..data import defaults
+from ..data.cutoff import DayLike, cutoff_of
 from ..data.errors import unknown
 from ..data.load import SeasonLike, load_season
 from ..data.season import Season
@@ -110,6 +111,8 @@ def thresholds(
     priors: Mapping[str, str] | None = None,
     rho: float | None = None,
     fit_on: SeasonLike | Sequence[SeasonLike] = (),
+    as_of: DayLike | None = None,
+    matchday: int | None = None,
     schedule: str = "official",
     runs: int = defaults.RUNS,
     seed: int = defaults.SEED,
@@ -132,7 +135,8 @@ def thresholds(
         loaded = load_season(season, format=format, ratings=ratings, add=add, aliases=aliases)
         model = model or default_model(loaded, method, PAPERS)
         chosen = choose_model(method, model, scores, priors, rho)
-        training = training_for(loaded, load_all(fit_on, aliases), rating_scale, None, model)
+        cutoff = cutoff_of(loaded, as_of, matchday)
+        training = training_for(loaded, load_all(fit_on, aliases), rating_scale, cutoff, model)
     run = Run(command, training.sources, seed, runs, seconds)
     return thresholds_for(training, chosen, choose_method(method, model), schedule, run, threads)
 
