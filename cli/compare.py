@@ -2,18 +2,16 @@
 
 from typing import Annotated
 
-import typer
-
-from ..data import defaults
+from ..data import choices, defaults
 from . import options
 from .execute import execute
 
 _Against = Annotated[
     list[str] | None,
-    typer.Option(
-        help="Rank only against this model or scoreline distribution, and Poisson. Repeatable.",
-        metavar="NAME",
-        rich_help_panel="Model",
+    options.choice(
+        "Rank only against this model or scoreline distribution, and Poisson. Repeatable.",
+        choices.RIVALS,
+        "Model",
     ),
 ]
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ..data import choices
 from . import options
 from .execute import execute
 
@@ -17,7 +18,7 @@ def _setting(help: str, metavar: str = "NUMBER", *names: str) -> Any:
 
 
 def elo(
-    seasons: Annotated[list[str], typer.Argument(help=_FILES, metavar="FILE...")],
+    seasons: Annotated[list[str], options.season_argument(_FILES, "FILE...")],
     out: options.Out = None,
     ratings: Annotated[
         Path | None, typer.Option(help=_LIST, metavar="FILE", rich_help_panel="Input")
@@ -28,7 +29,9 @@ def elo(
     ] = None,
     margin: Annotated[
         str | None,
-        _setting("How a win's margin counts. scaled, unless given.", "scaled|sqrt|log|none"),
+        options.choice(
+            "How a win's margin counts. scaled, unless given.", choices.MARGINS, "Settings"
+        ),
     ] = None,
     home_advantage: Annotated[
         float | None, _setting("In Elo points, at the start. 65, unless given.")
@@ -60,6 +63,6 @@ def elo(
 ) -> None:
     """Ratings computed from results, as a dated history for --ratings.
 
-    Example: cutline elo E0.csv cl.txt --ratings clubelo-2025-08-01.csv --out out/
+    Example: cutline elo ucl-2024-25 ucl-2025-26 uel-2025-26 --out out/
     """
     execute("elo", **locals())

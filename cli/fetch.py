@@ -5,14 +5,23 @@ from typing import Annotated
 
 import typer
 
+from ..data import choices
 from ..data.errors import CutlineError
+from . import completion
 
-_PROVIDERS = "football-data.org, football-data.co.uk, openfootball or clubelo."
+_Provider = Annotated[
+    str | None,
+    typer.Argument(
+        help=f"One of: {', '.join(choices.PROVIDERS)}.",
+        metavar="[PROVIDER]",
+        autocompletion=completion.one_of(choices.PROVIDERS),
+    ),
+]
 _WHAT = "A competition such as ucl or premier-league. For clubelo, a day or a club."
 
 
 def fetch(
-    provider: Annotated[str | None, typer.Argument(help=_PROVIDERS, metavar="[PROVIDER]")] = None,
+    provider: _Provider = None,
     what: Annotated[str | None, typer.Argument(help=_WHAT, metavar="[WHAT]")] = None,
     season: Annotated[
         str | None,
@@ -24,7 +33,7 @@ def fetch(
 ) -> None:
     """Download matches or ratings, and print the file's path. Alone, list the downloads.
 
-    Example: cutline table "$(cutline fetch openfootball ucl 2025-26)"
+    Example: cutline fetch openfootball ucl 2025-26
     """
     from ..reports.text.layout import printable
     from ..studies.fetch import downloads, fetch

@@ -106,6 +106,6 @@ def ask(
 ) -> None:
     """The chance of any statement about the final table.
 
-    Example: cutline ask ucl-2026-27 'rank("Inter") <= 8 and points_at(8) >= 16'
+    Example: cutline ask ucl-2026-27 'rank("Inter") <= 8 and points_at(8) > 15'
     """
     execute("ask", **locals())

@@ -50,7 +50,11 @@ def coefficients(
 ) -> None:
     """Which countries get the extra Champions League places?
 
-    Example: cutline coefficients ucl-2026-27 uel-2026-27 uecl-2026-27 --qualifying points.csv
+    It needs the qualifying rounds: their matches with --add, or a table with
+    the header association,points,clubs and lines such as ENG,3.5,9.
+
+    Example: cutline coefficients ucl-2026-27 uel-2026-27 uecl-2026-27 \\
+        --qualifying points.csv
     """
     execute("coefficients", **locals())
 
@@ -71,6 +75,8 @@ def cup(
     aliases: options.Aliases = None,
 ) -> None:
     """Who wins a domestic cup, from the clubs left in it and their ratings?
+
+    The file has the header team,elo and lines such as Arsenal,2040.
 
     Example: cutline cup fa-cup.csv --neutral semi-final --out cup/
     """

@@ -1,32 +1,65 @@
 """The options. Each means the same in every command that has it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from ..data import choices
 from ..data.errors import CutlineError
+from . import completion
+
+_MOST_IN_A_METAVAR = 4
 
 
-def _option(help: str, metavar: str, panel: str | None = None, *names: str) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel)
+def _option(
+    help: str,
+    metavar: str,
+    panel: str | None = None,
+    *names: str,
+    complete: completion.Completer | None = None,
+) -> Any:
+    return typer.Option(
+        *names, help=help, metavar=metavar, rich_help_panel=panel, autocompletion=complete
+    )
+
+
+def choice(help: str, names: Sequence[str], panel: str) -> Any:
+    """The study checks the name, so that a call from Python gets the same message."""
+    metavar = "|".join(names)
+    if len(names) > _MOST_IN_A_METAVAR:
+        help, metavar = f"{help} One of: {', '.join(names)}.", "NAME"
+    return _option(help, metavar, panel, complete=completion.one_of(names))
+
+
+def season_argument(help: str, metavar: str) -> Any:
+    return typer.Argument(help=help, metavar=metavar, autocompletion=completion.seasons)
 
 
 _SEASON = "A bundled name such as ucl-2024-25, a season folder, or one file of matches."
 _INPUT, _MODEL, _SIMULATION = "Input", "Model", "Simulation"
 
-Season = Annotated[str, typer.Argument(help=_SEASON, metavar="SEASON")]
-Seasons = Annotated[list[str], typer.Argument(help=_SEASON, metavar="SEASON...")]
+Season = Annotated[str, season_argument(_SEASON, "SEASON")]
+Seasons = Annotated[list[str], season_argument(_SEASON, "SEASON...")]
 Out = Annotated[Path | None, _option("Write the report and tables to this folder.", "DIR")]
 
 Format = Annotated[
-    str | None, _option("ucl, uel, premier-league, ... or a TOML file.", "NAME|FILE", _INPUT)
+    str | None,
+    _option(
+        "ucl, uel, premier-league, ... or a TOML file.",
+        "NAME|FILE",
+        _INPUT,
+        complete=completion.formats,
+    ),
 ]
 Ratings = Annotated[Path | None, _option("Ratings to replace the season's own.", "FILE", _INPUT)]
 RatingScale = Annotated[
     str | None,
-    _option(
-        "The ratings are Elo points, or are stretched to the fitted field.", "elo|field", _INPUT
+    choice(
+        "The ratings are Elo points, or are stretched to the fitted field.",
+        choices.RATING_SCALES,
+        _INPUT,
     ),
 ]
 Add = Annotated[
@@ -46,21 +79,14 @@ Assume = Annotated[
     ),
 ]
 
-Method = Annotated[str | None, _option("How to fit the model.", "mle|bayes|both", _MODEL)]
-Model = Annotated[
-    str | None, _option("Where goal rates come from.", "elo|clubs|form|dynamic", _MODEL)
-]
-Scores = Annotated[
-    str | None,
-    _option(
-        "The scoreline distribution: dixon-coles, poisson, bivariate-poisson, sarmanov, "
-        "sarmanov-quadratic, sarmanov-two, sarmanov-nb or sarmanov-nb-alt.",
-        "NAME",
-        _MODEL,
-    ),
-]
+Method = Annotated[str | None, choice("How to fit the model.", choices.METHODS, _MODEL)]
+Model = Annotated[str | None, choice("Where goal rates come from.", choices.MODELS, _MODEL)]
+Scores = Annotated[str | None, choice("The scoreline distribution.", choices.SCORES, _MODEL)]
 FitOn = Annotated[
-    list[str] | None, _option("Learn from this season instead. Repeatable.", "SEASON", _MODEL)
+    list[str] | None,
+    _option(
+        "Learn from this season instead. Repeatable.", "SEASON", _MODEL, complete=completion.seasons
+    ),
 ]
 Fit = Annotated[Path | None, _option("Reuse a saved fit.nc.", "FILE", _MODEL)]
 Prior = Annotated[
@@ -69,7 +95,13 @@ Prior = Annotated[
 ]
 Rho = Annotated[float | None, _option("Hold rho at this value.", "NUMBER", _MODEL)]
 Signals = Annotated[
-    str | None, _option("What a league model learns from.", "goals,xg,odds", _MODEL)
+    str | None,
+    _option(
+        "What a league model learns from.",
+        ",".join(choices.SIGNALS),
+        _MODEL,
+        complete=completion.several_of(choices.SIGNALS),
+    ),
 ]
 Constants = Annotated[
     list[str] | None,
@@ -87,9 +119,9 @@ Hot = Annotated[
 
 Schedule = Annotated[
     str,
-    _option(
+    choice(
         "The real fixtures, or random draws that obey the pots or all the rules.",
-        "official|pots|uefa",
+        choices.SCHEDULES,
         _SIMULATION,
     ),
 ]

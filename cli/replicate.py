@@ -9,7 +9,16 @@ from ..data import defaults
 from . import options
 from .execute import execute
 
-replicate = typer.Typer(no_args_is_help=True, help="A paper's tables and figures beside ours.")
+replicate = typer.Typer(no_args_is_help=True)
+
+
+@replicate.callback()
+def _replicate() -> None:
+    """A paper's tables and figures beside ours.
+
+    Example: cutline replicate ratings
+    """
+
 
 _DATA = "A folder of publishers' files for Tables 4 to 6. Without it, the output lists them."
 

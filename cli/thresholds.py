@@ -14,6 +14,8 @@ def thresholds(
     fit_on: options.FitOn = None,
     prior: options.Prior = None,
     rho: options.Rho = None,
+    as_of: options.AsOf = None,
+    matchday: options.Matchday = None,
     schedule: options.Schedule = "official",
     runs: options.Runs = defaults.RUNS,
     seed: options.Seed = defaults.SEED,

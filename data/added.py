@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from .bundled import format_names
 from .competitions import competition_key, keys_of, named_by
 from .dates import spanned_year, start_year
 from .draft import Draft, typed_matches
 from .errors import CutlineError
 from .files import File
-from .format_file import format_names
 from .matches import Matches, league, read_matches, refuse
 from .spelling import appearances, respelt
 from .text_table import listed

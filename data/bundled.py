@@ -1,12 +1,19 @@
-"""The seasons that come with the package."""
+"""The seasons and formats that come with the package."""
 
 import csv
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from .names import Names
 
 FOLDER = Path(__file__).parent / "seasons"
+FORMATS = Path(__file__).parent / "formats"
+
+
+@cache
+def format_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in FORMATS.glob("*.toml")))
 
 
 def bundled_names() -> list[str]:

@@ -6,9 +6,9 @@ from functools import cache
 
 import pandas as pd
 
-from .bundled import bundled_like
+from .bundled import bundled_like, format_names
 from .format import Format
-from .format_file import format_names, load_format
+from .format_file import load_format
 from .names import Names, plain
 
 _YEARS = re.compile(r"(?<!\d)\d{4}(?:[-/_ ](?:\d{4}|\d\d))?(?!\d)")

@@ -9,6 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from .bundled import FORMATS, format_names
 from .errors import CutlineError
 from .files import read_file
 from .format import Adjustment, Calendar, Decider, DrawRules, Format, TieBreaker, Zone
@@ -16,16 +17,9 @@ from .format_knockouts import awards_of, bracket_of, europe_of
 from .format_schema import check_format
 from .season import Source
 
-FOLDER = Path(__file__).parent / "formats"
-
 Rules = dict[str, Any]
 _OF_ONE_COMPETITION = ("adjustments", "knockouts", "prizes", "coefficient")
 _CHANGED_KEY_BY_KEY = ("draw", "points", "calendar", "head_to_head", *_OF_ONE_COMPETITION)
-
-
-@cache
-def format_names() -> tuple[str, ...]:
-    return tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
 
 
 def load_format(name_or_file: str | Path, year: int | None = None) -> Format:
@@ -48,7 +42,7 @@ def _rules(
 ) -> Rules:
     """A file's own rules over those that it extends, and its rules for that year over both."""
     if isinstance(name, str) and name.lower() in format_names():
-        path = FOLDER / f"{name.lower()}.toml"
+        path = FORMATS / f"{name.lower()}.toml"
         table = _bundled(path)
     else:
         path = beside / Path(name).expanduser()

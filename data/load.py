@@ -9,14 +9,14 @@ from pathlib import Path
 import pandas as pd
 
 from .added import add_to
-from .bundled import FOLDER, bundled_names
+from .bundled import FOLDER, bundled_names, format_names
 from .clubs import read_aliases, read_clubs
 from .competitions import competition_key, keys_of, named_by, shaped_like
 from .dates import start_year, stated_year, years
 from .draft import Draft
 from .errors import CutlineError
 from .files import File, read_file
-from .format_file import format_names, load_format, read_format
+from .format_file import load_format, read_format
 from .matches import Matches, league, read_matches
 from .names import Names
 from .ratings import with_ratings

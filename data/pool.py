@@ -17,11 +17,11 @@ from .files import File, read_file
 from .load import SeasonLike, load_season
 from .matches import frame, read_matches, refuse
 from .names import Names, plain
-from .ratings import ELO_RANGE, check_scale, rating_columns, rating_files
+from .ratings import check_scale, rating_columns, rating_files
 from .readers import clubelo, own, rating_table
 from .repeats import without_repeats
 from .roster import UEFA, Roster, roster
-from .season import Season, Source
+from .season import ELO_RANGE, Season, Source
 from .sheets import find_sheet
 from .text_table import MAX_ROWS
 

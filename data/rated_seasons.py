@@ -15,9 +15,8 @@ from .files import File, read_file
 from .format_file import load_format
 from .matches import league, read_matches, refuse
 from .names import Names
-from .ratings import ELO_RANGE
 from .readers import own
-from .season import RATING_COLUMNS, Season
+from .season import ELO_RANGE, RATING_COLUMNS, Season
 from .sheets import find_sheet
 from .text_table import listed
 

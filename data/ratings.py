@@ -17,10 +17,9 @@ from .errors import CutlineError
 from .files import File, read_file
 from .names import plain, unmatched_error
 from .readers import rating_table
-from .season import RATING_COLUMNS, Season
+from .season import ELO_RANGE, RATING_COLUMNS, Season
 from .text_table import Table, counted, listed, shown
 
-ELO_RANGE = (500, 2500)
 _THOUSANDS = re.compile(r"[12][.,]\d{3}")
 
 

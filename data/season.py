@@ -36,6 +36,7 @@ MATCH_COLUMNS = {
     **dict.fromkeys(["leg", "home_goals_aet", "away_goals_aet"], "float64"),
     "advanced": "str",
 }
+ELO_RANGE = (500, 2500)
 MAX_GOALS = 99
 MAX_CLUBS = 256  # The simulator keeps a rank in one byte.
 

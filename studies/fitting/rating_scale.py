@@ -5,20 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...data.choices import RATING_SCALES
 from ...data.errors import CutlineError, unknown
-from ...data.season import Season
+from ...data.season import ELO_RANGE, Season
 from ...models.ratings import opening_ratings
 
-SCALES = ("elo", "field")
-_ELO_RANGE = (500, 2500)
 _SPREAD_TOLERANCE = 0.2
 _FIELD_CURE = "--rating-scale field stretches them to the spread of the fitted seasons"
 
 
 def on_common_scale(season: Season, others: Sequence[Season], rating_scale: str | None) -> Season:
     """`season`, with ratings that can share a slope with those of `others`; or an error."""
-    if rating_scale not in (None, *SCALES):
-        raise unknown("rating scale", rating_scale, SCALES)
+    if rating_scale not in (None, *RATING_SCALES):
+        raise unknown("rating scale", rating_scale, RATING_SCALES)
     others = [o for o in others if len(o.ratings) and not o.ratings.equals(season.ratings)]
     if not others:
         return season
@@ -42,10 +41,10 @@ def on_common_scale(season: Season, others: Sequence[Season], rating_scale: str 
 
 def _require_elo(season: Season, cure: str) -> None:
     elo = season.ratings["elo"]
-    if not elo.between(*_ELO_RANGE).all():
+    if not elo.between(*ELO_RANGE).all():
         raise CutlineError(
             f"The ratings of {season.name} run from {elo.min():g} to {elo.max():g}, so they are "
-            f"not Elo points ({_ELO_RANGE[0]} to {_ELO_RANGE[1]}) and cannot share a slope with "
+            f"not Elo points ({ELO_RANGE[0]} to {ELO_RANGE[1]}) and cannot share a slope with "
             f"another season's. {cure}."
         )
 

@@ -4,9 +4,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from cutline.data.bundled import FOLDER
+from cutline.data.bundled import FOLDER, format_names
 from cutline.data.format import TieBreaker
-from cutline.data.format_file import format_names, load_format
+from cutline.data.format_file import load_format
 from cutline.data.load import load_season
 
 VALID = 'tiebreakers = ["goal_difference"]\n[zones]\ntop2 = [1, 2]\n'
