@@ -9,14 +9,16 @@ import numpy as np
 import pandas as pd
 
 from . import cells
-from .clubs import read_aliases, read_clubs
+from .assembly.draft import without_matches
 from .errors import CutlineError
 from .files import File, read_file
 from .format import Format
-from .names import Names, plain, unmatched_error
+from .names import plain, unmatched_error
+from .parsing.aliases import read_aliases
+from .parsing.clubs import read_clubs
+from .parsing.sheets import find_sheet, heads
 from .readers import own, team_sheet
-from .season import CLUB_COLUMNS, MATCH_COLUMNS, MAX_CLUBS, RATING_COLUMNS, Season, Source
-from .sheets import find_sheet
+from .season import MAX_CLUBS, Season, Source
 from .text_table import Table, listed
 
 _CHANCES = {
@@ -46,8 +48,8 @@ class CupChances:
 
 
 def read_cup(path: str | Path, aliases: str | Path | None) -> Cup:
-    file, alias_files = read_file(path), [read_file(each) for each in filter(None, [aliases])]
-    names = read_aliases(alias_files[0], Names()) if alias_files else Names()
+    file = read_file(path)
+    names, alias_sources = read_aliases(aliases)
     clubs = read_clubs(file, None)
     teams = clubs.facts.index.astype("str")
     if not 2 <= len(teams) <= MAX_CLUBS:
@@ -58,18 +60,8 @@ def read_cup(path: str | Path, aliases: str | Path | None) -> Cup:
     assert sheet is not None
     table = own.read(sheet, {**own.TEAMS, "hosts": ["hosts"]})
     name = Path(file.source.name).name.partition(".")[0]
-    field = Season(
-        name=name,
-        format=Format(name, name, (), (), ()),
-        clubs=pd.DataFrame({"adjustment": 0}, teams)
-        .reindex(columns=list(CLUB_COLUMNS))
-        .astype(CLUB_COLUMNS),
-        ratings=clubs.ratings.astype(RATING_COLUMNS),
-        matches=pd.DataFrame(columns=list(MATCH_COLUMNS)).astype(MATCH_COLUMNS),
-        sources=tuple(each.source for each in (file, *alias_files)),
-        notes=table.notes,
-        names=names,
-    )
+    format, sources = Format(name, name, (), (), ()), (file.source, *alias_sources)
+    field = without_matches(name, format, clubs, sources=sources, notes=table.notes, names=names)
     return Cup(field, _drawn(table, field))
 
 
@@ -85,12 +77,11 @@ def _drawn(table: Table, field: Season) -> tuple[tuple[str, str], ...]:
     playing = [team for tie in ties for team in tie]
     twice = [team for team in playing if playing.count(team) > 1]
     table.refuse(
-        np.isin(guests, twice),
-        lambda i: f"{guests[i]} is in two ties. Name a tie once, on the row of its host.",
-    )
-    table.refuse(
-        np.isin(hosts, twice),
-        lambda i: f"{hosts[i]} is in two ties. Name a tie once, on the row of its host.",
+        np.isin(guests, twice) | np.isin(hosts, twice) & (guests != ""),
+        lambda i: (
+            f"{guests[i] if guests[i] in twice else hosts[i]} is in two ties. "
+            "Name a tie once, on the row of its host."
+        ),
     )
     room = len(field.clubs) - 2 ** (math.ceil(math.log2(len(field.clubs))) - 1)
     if len(ties) > room:
@@ -149,11 +140,7 @@ def read_cup_chances(paths: Sequence[str | Path], season: Season) -> CupChances:
 
 def _winner_rows(file: File) -> Table:
     """Of a plain list, or of the chances.csv that `cutline cup` writes."""
-
-    def is_header(keys: set[str]) -> bool:
-        return all(keys & set(_CHANCES[column]) for column in ("team", "probability"))
-
-    if not (sheet := find_sheet(file, is_header, "chances")):
+    if not (sheet := find_sheet(file, heads(_CHANCES, "team", "probability"), "chances")):
         raise file.error("no row heads its chances. Add a header that names team and probability.")
     table = sheet.table(sheet.find(_CHANCES))
     if "zone" in table:

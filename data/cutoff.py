@@ -7,6 +7,8 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
+from .bundled import bundled_like, bundled_rows
+from .dates import spanned_year, start_year
 from .errors import CutlineError
 from .season import MATCH_COLUMNS, Season
 
@@ -14,6 +16,7 @@ DayLike = str | datetime.date
 
 # All that is known of a match before it is played.
 _FIXTURE = ("stage", "matchday", "date", "home", "away", "neutral", "leg")
+_LONG_AGO = pd.Timestamp(1850, 1, 1)  # No date in a file is earlier.
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,25 @@ def other_known_at(other: Season, season: Season, cutoff: Cutoff | None) -> Seas
         return other
     # With no dates to go by, a season of the very same fixtures may be a copy.
     return replace(other, matches=other.matches.assign(home_goals=np.nan, away_goals=np.nan))
+
+
+def earliest_days(season: Season) -> "pd.Series[pd.Timestamp]":
+    """For each result its date or, with none, the first day on which it could have been played.
+
+    Only a rating from before that day is sure not to have seen the result.
+    """
+    days = season.results["date"]
+    return days.fillna(_earliest_start(season)) if days.isna().any() else days
+
+
+def _earliest_start(season: Season) -> pd.Timestamp:
+    first_dated = season.fixtures["date"].min()
+    year = spanned_year(season.name) if pd.isna(first_dated) else start_year(first_dated)
+    if twin := bundled_like(list(season.clubs.index), season.names):
+        start = pd.Timestamp(min(row["date"] for row in bundled_rows(twin, "matches.csv")))
+    else:
+        start = pd.Timestamp(year, 8, 2) if year else _LONG_AGO  # Lists of 1 August are pre-season.
+    return start if pd.isna(first_dated) else min(start, first_dated)
 
 
 def pairings(season: Season) -> set[tuple[str, str]]:

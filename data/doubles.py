@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from .matches import place
 from .names import Names, plain, similar, unmatched_error
+from .parsing.matches import place
 from .roster import Roster, realm_of
 from .text_table import counted
 

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import os
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
@@ -42,10 +43,15 @@ class File:
         return CutlineError(f"{self.label}: {problem}")
 
 
+def local_path(typed: str | Path) -> Path:
+    # Path's own method raises for a name such as ~$season.xlsx, which it takes for a user's.
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
 def read_file(path: str | Path, name: str | None = None) -> File:
     """`name` is what reports call the file, if not its own name."""
     try:
-        with Path(path).expanduser().open("rb") as stream:
+        with local_path(path).open("rb") as stream:
             content = stream.read(MAX_BYTES + 1)
     except OSError as error:
         raise CutlineError(f"Cannot read {path}: {error.strerror}. Check the path.") from None

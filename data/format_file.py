@@ -11,7 +11,7 @@ from typing import Any
 
 from .bundled import FORMATS, format_names
 from .errors import CutlineError
-from .files import read_file
+from .files import local_path, read_file
 from .format import Adjustment, Calendar, Decider, DrawRules, Format, TieBreaker, Zone
 from .format_knockouts import awards_of, bracket_of, europe_of
 from .format_schema import check_format
@@ -45,7 +45,7 @@ def _rules(
         path = FORMATS / f"{name.lower()}.toml"
         table = _bundled(path)
     else:
-        path = beside / Path(name).expanduser()
+        path = beside / local_path(name)
         if not path.is_file():
             raise CutlineError(
                 f"Unknown format {str(name)!r}. Give a TOML file, or one of: "

@@ -1,33 +1,30 @@
 """From what the user named to a `Season`."""
 
-import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from .added import add_to
-from .bundled import FOLDER, bundled_names, format_names
-from .clubs import read_aliases, read_clubs
+from .assembly.added import add_to
+from .assembly.draft import Draft
+from .assembly.location import TABLE, SeasonFiles, locate
+from .assembly.new_ratings import with_ratings
+from .bundled import format_names
 from .competitions import competition_key, keys_of, named_by, shaped_like
 from .dates import start_year, stated_year, years
-from .draft import Draft
 from .errors import CutlineError
-from .files import File, read_file
+from .files import read_file
 from .format_file import load_format, read_format
-from .matches import Matches, league, read_matches
 from .names import Names
-from .ratings import with_ratings
-from .readers import rating_sheet, team_sheet
+from .parsing.aliases import read_aliases
+from .parsing.clubs import read_clubs
+from .parsing.matches import Matches, league, read_matches
 from .season import Season
-from .sheets import is_workbook
 from .text_table import listed
 
 SeasonLike = str | Path | Season
-
-TABLE = r"\.(csv|tsv|txt|json|xlsx?|ods)(\.gz)?"
 
 
 def load_season(
@@ -40,15 +37,14 @@ def load_season(
 ) -> Season:
     """Read a bundled name, a season folder or one file of matches, or change a loaded season."""
     add = [add] if isinstance(add, str | Path) else add
-    alias_files = [] if aliases is None else [read_file(aliases)]
     if isinstance(season, Season):
-        for file in alias_files:
-            names = read_aliases(file, season.names)
-            season = replace(season, names=names, sources=(*season.sources, file.source))
+        if aliases is not None:
+            names, sources = read_aliases(aliases, over=season.names)
+            season = replace(season, names=names, sources=(*season.sources, *sources))
         draft = _redraft(season, format) if format or add else None
     else:
-        files = _locate(season)
-        draft = _draft(files, format, alias_files)
+        files = locate(season)
+        draft = _draft(files, format, aliases)
         if ratings is None and files.ratings:
             if draft.ratings is None or draft.ratings.empty:
                 ratings = files.ratings
@@ -65,77 +61,8 @@ def load_season(
     return season if ratings is None else with_ratings(season, ratings)
 
 
-@dataclass(frozen=True)
-class _Files:
-    """What a season is read from."""
-
-    label: str
-    path: Path
-    matches: File
-    teams: File | None = None
-    aliases: File | None = None
-    format: str | Path | None = None
-    ratings: Path | None = None  # Used where the list of clubs has none.
-
-
-def _locate(season: str | Path) -> _Files:
-    path = Path(os.path.expanduser(season))  # noqa: PTH111 (Path's raises for an unknown user)
-    bundled = isinstance(season, str) and season.lower() in bundled_names()
-    if bundled and not (os.path.isdir(path) and file_in(path, "matches" + TABLE)):  # noqa: PTH112
-        folder = _folder(str(season), FOLDER / str(season).lower())
-        return replace(folder, format=folder.path.name.rsplit("-", 2)[0])
-    if os.path.isdir(path):  # noqa: PTH112
-        return _folder(str(season), path)
-    if not os.path.exists(path):  # noqa: PTH110
-        raise CutlineError(
-            f"Unknown season {str(season)!r}. Give a folder, a file of matches, or one of: "
-            f"{', '.join(bundled_names())}."
-        )
-    return _with_sheets(_Files(str(season), path, read_file(season)))
-
-
-def _folder(label: str, path: Path) -> _Files:
-    def read(stem: str) -> File | None:
-        member = file_in(path, stem + TABLE)
-        return read_file(member, f"{path.resolve().name}/{member.name}") if member else None
-
-    if not (matches := read("matches")):
-        raise CutlineError(
-            f"{label}: the folder has no matches.csv. Add one, or name a file in it."
-        )
-    format, ratings = file_in(path, r"format\.toml"), file_in(path, "ratings" + TABLE)
-    return _with_sheets(
-        _Files(label, path.resolve(), matches, read("teams"), read("aliases"), format, ratings)
-    )
-
-
-def _with_sheets(files: _Files) -> _Files:
-    """A workbook of matches may have sheets of clubs and of ratings too."""
-    book = files.matches
-    if not is_workbook(book):
-        return files
-    return replace(
-        files,
-        teams=files.teams or (book if team_sheet(book) else None),
-        ratings=files.ratings or (Path(book.label) if rating_sheet(book) else None),
-    )
-
-
-def file_in(folder: Path, pattern: str) -> Path | None:
-    try:
-        found = sorted(p for p in folder.iterdir() if re.fullmatch(pattern, p.name, re.IGNORECASE))
-    except OSError as error:
-        raise CutlineError(f"Cannot read {folder}: {error.strerror}. Check the path.") from None
-    if len(found) > 1:
-        raise CutlineError(f"{folder}: it has both {found[0].name} and {found[1].name}. Keep one.")
-    return found[0] if found else None
-
-
-def _draft(files: _Files, format: str | Path | None, alias_files: list[File]) -> Draft:
-    names = Names()
-    alias_files = [*filter(None, [files.aliases]), *alias_files]
-    for file in alias_files:
-        names = read_aliases(file, names)
+def _draft(files: SeasonFiles, format: str | Path | None, aliases: str | Path | None) -> Draft:
+    names, alias_sources = read_aliases(files.aliases, aliases)
     matches = read_matches(files.matches)
     format = format or files.format
     rows, notes = _one_season(matches, format)
@@ -152,9 +79,9 @@ def _draft(files: _Files, format: str | Path | None, alias_files: list[File]) ->
     if not files.path.is_dir():
         name = re.sub(f"(?i){TABLE}$", "", name)
         name += f"-{years(year)}" if year and not stated_year(name) else ""
-    read = [files.teams, files.matches, *alias_files]
+    read = [file.source for file in (files.teams, files.matches) if file]
     draft = Draft(name, files.label, rules, names, notes=[*matches.notes, *notes])
-    draft.sources = [*(file.source for file in read if file), *format_sources]
+    draft.sources = [*read, *alias_sources, *format_sources]
     draft.competitions = {competition_key(said)} if said else set()
     if files.teams:
         clubs = read_clubs(files.teams, matches.day_first)
@@ -207,7 +134,7 @@ def _year(fixtures: pd.DataFrame) -> int | None:
 
 
 def _inferred(
-    files: _Files, said: str, fixtures: pd.DataFrame, year: int | None, names: Names
+    files: SeasonFiles, said: str, fixtures: pd.DataFrame, year: int | None, names: Names
 ) -> tuple[str, list[str]]:
     """A bundled format's name, and a note where the input does not say it outright."""
     if said and competition_key(said) in format_names():

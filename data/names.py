@@ -54,6 +54,11 @@ def _bundled() -> tuple[dict[str, str], dict[str, str]]:
     return by_plain, {core: teams.pop() for core, teams in by_core.items() if len(teams) == 1}
 
 
+def on_record(name: str) -> str | None:
+    """The club that the bundled table lists under this very spelling."""
+    return _bundled()[0].get(plain(name))
+
+
 @dataclass(frozen=True)
 class Names:
     """The bundled alias table, under the user's own: from a plain spelling to a club."""

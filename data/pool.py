@@ -9,23 +9,22 @@ import numpy as np
 import pandas as pd
 
 from .bundled import bundled_names
-from .clubs import read_aliases
 from .competitions import competition_key, named_by
+from .dates import start_years
 from .doubles import refuse_doubles
 from .errors import CutlineError
 from .files import File, read_file
 from .load import SeasonLike, load_season
-from .matches import frame, read_matches, refuse
-from .names import Names, plain
-from .ratings import check_scale, rating_columns, rating_files
-from .readers import clubelo, own, rating_table
+from .names import plain
+from .parsing.aliases import read_aliases
+from .parsing.matches import frame, read_matches, refuse
+from .parsing.ratings import check_scale, rating_columns, rating_files
+from .readers import clubelo, own, rating_sheet, rating_table
 from .repeats import without_repeats
 from .roster import UEFA, Roster, roster
 from .season import ELO_RANGE, Season, Source
-from .sheets import find_sheet
 from .text_table import MAX_ROWS
 
-_QUALIFIERS = Path(__file__).parent / "qualifier_aliases.csv"
 _GOALS = ["home_goals", "away_goals", "home_goals_aet", "away_goals_aet"]
 _KEPT = [
     *("date", "home", "away", "home_association", "away_association", *_GOALS),
@@ -48,11 +47,8 @@ def read_pool(
     inputs: Sequence[SeasonLike], ratings: str | Path | None, aliases: str | Path | None
 ) -> Pool:
     """`inputs` are files of matches, season folders or bundled seasons."""
-    names, sources, notes = read_aliases(read_file(_QUALIFIERS), Names()), [], []
-    if aliases is not None:
-        file = read_file(aliases)
-        names = read_aliases(file, names)
-        sources.append(file.source)
+    names, sources = read_aliases(aliases)
+    notes: list[str] = []
     parts: list[pd.DataFrame] = []
     for each in inputs:
         rows, read, said = _matches(each, aliases)
@@ -120,8 +116,7 @@ def _results(rows: pd.DataFrame) -> pd.DataFrame:
         column: rows[column].fillna(rows[other])
         for column, other in zip(_GOALS, _GOALS[2:] + _GOALS[:2], strict=True)
     }
-    days = rows["date"].dt
-    year = days.year - (days.month < 7)
+    year = start_years(rows["date"]).astype(int)
     final = (rows["stage"] == "final") & rows["leg"].isna()
     one_match = final.groupby([rows["competition"], year]).transform("sum") == 1
     # UEFA finished 2019/20 with single matches in Portugal and Germany.
@@ -139,7 +134,7 @@ def _results(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _starting_list(file: File) -> pd.DataFrame:
     """A rating's date is the last day whose matches it holds."""
-    sheet = find_sheet(file, own.is_rating_header, "ratings", "teams")
+    sheet = rating_sheet(file)
     plain_list = sheet is not None and not clubelo.recognises(sheet)
     table = own.read(sheet, own.TEAMS) if sheet and plain_list else rating_table(file)
     rows = frame(

@@ -1,6 +1,7 @@
 """What each association took from the qualifying rounds, and how many clubs it entered."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +11,10 @@ from . import cells
 from .competitions import competition_key, named_by
 from .errors import CutlineError
 from .files import File, read_file
-from .matches import Matches, place, read_matches, refuse
+from .parsing.matches import Matches, place, read_matches, refuse
+from .parsing.sheets import find_sheet, heads
 from .readers import own
 from .season import Season
-from .sheets import find_sheet
 from .text_table import listed
 
 COMPETITIONS = ("ucl", "uel", "uecl")  # Whoever loses a qualifying tie drops to a later one.
@@ -40,16 +41,12 @@ def read_added(path: str | Path) -> Matches:
         ~keys.isin(COMPETITIONS),
         "nothing says that it is of a UEFA competition. Put ucl, uel or uecl under `competition`.",
     )
-    return Matches(matches.file, rows.assign(competition=keys), matches.notes, matches.day_first)
+    return replace(matches, rows=rows.assign(competition=keys))
 
 
 def read_table(file: File, seasons: Sequence[Season]) -> pd.DataFrame:
     """By association: `qualifying` points, already halved, and `clubs`."""
-
-    def is_header(keys: set[str]) -> bool:
-        return all(keys & set(headings) for headings in _TABLE.values())
-
-    if not (sheet := find_sheet(file, is_header, "qualifying")):
+    if not (sheet := find_sheet(file, heads(_TABLE, *_TABLE), "qualifying")):
         raise file.error("no row heads its table. Add a header of association, points and clubs.")
     table = sheet.table(sheet.find(_TABLE))
     codes = pd.Index(table.parse("association", cells.code, object), dtype="str")

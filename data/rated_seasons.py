@@ -7,17 +7,16 @@ import numpy as np
 import pandas as pd
 
 from . import cells
-from .clubs import read_aliases
+from .assembly.draft import Draft
 from .competitions import competition_key, shaped_like
-from .dates import start_year, stated_year, years
-from .draft import Draft
+from .dates import start_years, stated_year, years
 from .files import File, read_file
 from .format_file import load_format
-from .matches import league, read_matches, refuse
-from .names import Names
+from .parsing.aliases import read_aliases
+from .parsing.matches import league, read_matches, refuse
+from .parsing.sheets import find_sheet
 from .readers import own
 from .season import ELO_RANGE, RATING_COLUMNS, Season
-from .sheets import find_sheet
 from .text_table import listed
 
 _SIDES = ("home", "away")
@@ -31,20 +30,16 @@ _HEADINGS = {
 
 def read_rated_seasons(path: str | Path, aliases: str | Path | None = None) -> list[Season]:
     """A season for each competition and year, in which a club keeps its first rating."""
-    file, names = read_file(path), Names()
-    sources = [file.source]
-    if aliases is not None:
-        names = read_aliases(alias_file := read_file(aliases), names)
-        sources.append(alias_file.source)
+    file = read_file(path)
+    names, alias_sources = read_aliases(aliases)
+    sources = [file.source, *alias_sources]
     matches = read_matches(file)
     rows = matches.rows.join(_measures(file), on="row")
     stated = rows["season"].map({text: stated_year(text) for text in rows["season"].unique()})
-    dated = rows["date"].dropna()
-    by_date = dated.map({day: start_year(day) for day in set(dated)})
     # The knockout rounds of 2019/20 were finished in August.
     knockout = ~rows["stage"].isin(["league", "qualifying"])
-    overran = knockout & rows["date"].between("2020-07-01", "2020-08-31")
-    year = stated.astype(float).fillna(by_date.astype(float) - overran)
+    overran = knockout & rows["date"].between("2020-08-01", "2020-08-31")
+    year = stated.astype(float).fillna(start_years(rows["date"]) - overran)
     refuse(rows, year.isna(), "it has neither a season nor a date. Give one, such as 2021/22.")
     notes = [note for note in matches.notes if "not read" not in note]
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from .errors import CutlineError
-from .matches import place
 from .names import unmatched_error
+from .parsing.matches import place
 from .roster import Ids
 from .text_table import counted, listed
 

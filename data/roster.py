@@ -8,8 +8,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +15,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .errors import CutlineError
-from .matches import place
-from .names import Names, plain
+from .names import Names, on_record, plain
+from .parsing.matches import place
 from .text_table import listed
 
 Ids = NDArray[np.int64]
@@ -109,7 +107,10 @@ def _spelling(written: str, country: str, names: Names) -> _Spelling:
     name = written
     if found := _WITH_COUNTRY.fullmatch(written):
         name, country = found.groups()
-    meant = names.aliases.get(plain(f"{name} ({country})")) or names.aliases.get(plain(name), name)
+    full = f"{name} ({country})"
+    meant = (
+        names.aliases.get(plain(full)) or on_record(full) or names.aliases.get(plain(name), name)
+    )
     if found := _WITH_COUNTRY.fullmatch(meant):
         meant, country = found[1], country or found[2]
     return _Spelling(name, meant, names.identity(meant), country)
@@ -210,7 +211,7 @@ def _named(
         " = ".join(spellings)
         for club, spellings in zip(by_club, written, strict=True)
         if len({plain(each.meant) for each in club}) > 1
-        and not all(plain(each.meant) in _in_alias_table() for each in club)
+        and not all(on_record(each.meant) for each in club)
         and not all(each.country for each in club)
     ]
     notes = []
@@ -230,10 +231,3 @@ def _named(
         dtype=object,
     )
     return clubs, tuple(notes)
-
-
-@cache
-def _in_alias_table() -> frozenset[str]:
-    """The spellings that are on record, and not merely close to one that is."""
-    table = pd.read_csv(Path(__file__).parent / "aliases.csv", keep_default_na=False)
-    return frozenset(map(plain, table.to_numpy().ravel()))

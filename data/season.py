@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .dates import start_year
 from .format import Adjustment, Format
 from .names import Names, find_club
 
@@ -89,7 +90,8 @@ class Season:
         first, last = dates.min(), dates.max()
         # An autumn start belongs to a season that ends next year, even if this stage does not.
         if first.month >= 7 or last.year > first.year:
-            return f"{self.format.title} {first.year}/{max(last.year, first.year + 1) % 100:02}"
+            start = start_year(first) if first.month >= 7 else first.year
+            return f"{self.format.title} {start}/{max(last.year, start + 1) % 100:02}"
         return f"{self.format.title} {first.year}"
 
     def positions(self, names: "pd.Series[str]") -> NDArray[np.int64]:

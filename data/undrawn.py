@@ -1,21 +1,20 @@
 """A season before its draw: a folder with a list of clubs, and no matches yet."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
-
-from .clubs import read_aliases, read_clubs
+from .assembly.draft import without_matches
+from .assembly.location import TABLE, file_in
+from .assembly.new_ratings import with_ratings
 from .competitions import named_by
 from .dates import stated_year
 from .errors import CutlineError
-from .files import read_file
+from .files import local_path, read_file
 from .format_file import read_format
-from .load import TABLE, SeasonLike, file_in
-from .names import Names
-from .ratings import with_ratings
-from .season import CLUB_COLUMNS, MATCH_COLUMNS, MAX_CLUBS, RATING_COLUMNS, Season
+from .load import SeasonLike
+from .parsing.aliases import read_aliases
+from .parsing.clubs import read_clubs
+from .season import MAX_CLUBS, Season
 
 
 def load_undrawn(
@@ -26,15 +25,12 @@ def load_undrawn(
     aliases: str | Path | None = None,
 ) -> Season | None:
     """None unless `season` is such a folder. Each club keeps only its latest rating."""
-    if isinstance(season, Season) or not (folder := _folder(season)):
+    if isinstance(season, Season) or not (folder := local_path(season).resolve()).is_dir():
         return None
     teams = file_in(folder, "teams" + TABLE)
     if not teams or file_in(folder, "matches" + TABLE):
         return None
-    names, sources = Names(), []
-    for path in filter(None, [file_in(folder, "aliases" + TABLE), aliases]):
-        names = read_aliases(file := read_file(path), names)
-        sources.append(file.source)
+    names, sources = read_aliases(file_in(folder, "aliases" + TABLE), aliases)
     format = format or file_in(folder, r"format\.toml") or named_by(folder.name)
     if not format:
         raise CutlineError(
@@ -51,24 +47,10 @@ def load_undrawn(
         )
     if count > MAX_CLUBS:
         raise file.error(f"it has {count:,} clubs, past the limit of {MAX_CLUBS} in a season.")
-    facts = clubs.facts.where(clubs.facts != "").fillna({"adjustment": 0})
-    field = Season(
-        name=folder.name,
-        format=rules,
-        clubs=facts[list(CLUB_COLUMNS)].astype(CLUB_COLUMNS).set_axis(facts.index.astype("str")),
-        ratings=clubs.ratings[list(RATING_COLUMNS)].astype(RATING_COLUMNS),
-        matches=pd.DataFrame(columns=list(MATCH_COLUMNS)).astype(MATCH_COLUMNS),
-        sources=(file.source, *sources, *format_sources),
-        notes=clubs.notes,
-        names=names,
-    )
+    read = (file.source, *sources, *format_sources)
+    field = without_matches(folder.name, rules, clubs, sources=read, notes=clubs.notes, names=names)
     if ratings is None and field.ratings.empty:
         ratings = file_in(folder, "ratings" + TABLE)
     field = field if ratings is None else with_ratings(field, ratings)
     dated = field.ratings.sort_values("elo_date", na_position="first", kind="stable")
     return replace(field, ratings=dated.drop_duplicates("team", keep="last", ignore_index=True))
-
-
-def _folder(season: str | Path) -> Path | None:
-    path = os.path.expanduser(season)  # noqa: PTH111 (Path's raises for an unknown user)
-    return Path(path).resolve() if os.path.isdir(path) else None  # noqa: PTH112

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import CutlineError
 from ..files import File
-from ..sheets import Sheet, find_sheet, is_workbook
+from ..parsing.sheets import Sheet, find_sheet, is_workbook
 from ..text_table import MAX_ROWS, Table, too_many_rows
 from . import (
     clubelo,

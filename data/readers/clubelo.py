@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..dates import dates
-from ..sheets import Sheet
+from ..parsing.days import dates
+from ..parsing.sheets import Sheet
 from ..text_table import Table, texts
 
 # Where ClubElo's country codes are not UEFA's.

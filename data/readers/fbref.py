@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from ..sheets import Sheet
+from ..parsing.sheets import Sheet
 from ..text_table import Table, counted, texts
 from .own import MATCHES
 

@@ -1,6 +1,6 @@
 """fixturedownload.com: a fixture list, with the results up to the day that it was saved."""
 
-from ..sheets import Sheet
+from ..parsing.sheets import Sheet
 from ..stages import parse_round
 from ..text_table import Table
 from .own import MATCHES

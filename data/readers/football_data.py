@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..cells import number
-from ..sheets import Sheet
+from ..parsing.sheets import Sheet
 from ..text_table import Table, counted
 
 _HEADINGS = {

@@ -4,9 +4,10 @@ import datetime
 import re
 from collections.abc import Iterator
 
-from ..dates import MONTHS, WEEKDAYS, spanned_year, stated_year
+from ..dates import spanned_year, stated_year
 from ..errors import CutlineError
 from ..files import File
+from ..parsing.days import MONTHS, WEEKDAYS
 from ..stages import parse_round
 from ..text_table import MAX_ROWS, Table, shown, too_many_rows
 

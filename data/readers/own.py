@@ -1,6 +1,6 @@
 """The own schema, under the headings that people and other sites give its columns."""
 
-from ..sheets import Headings, Sheet
+from ..parsing.sheets import Headings, Sheet, heads
 from ..text_table import Table, listed
 
 
@@ -60,8 +60,7 @@ TEAMS: Headings = {
 }
 
 
-def is_match_header(keys: set[str]) -> bool:
-    return not keys.isdisjoint(MATCHES["home"]) and not keys.isdisjoint(MATCHES["away"])
+is_match_header = heads(MATCHES, "home", "away")
 
 
 def is_team_header(keys: set[str]) -> bool:

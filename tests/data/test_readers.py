@@ -12,7 +12,7 @@ from cutline.data.errors import CutlineError
 from cutline.data.files import as_file
 from cutline.data.format_file import load_format
 from cutline.data.load import load_season
-from cutline.data.matches import read_matches
+from cutline.data.parsing.matches import read_matches
 
 
 def api_match(home, away, stage="LEAGUE_STAGE", status="FINISHED", duration="REGULAR", **periods):

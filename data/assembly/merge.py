@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .errors import CutlineError
-from .matches import frame, place, refuse
+from ..errors import CutlineError
+from ..parsing.matches import frame, place, refuse
 
 Ids = NDArray[np.int64]
 Floats = NDArray[np.float64]

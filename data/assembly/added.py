@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from .bundled import format_names
-from .competitions import competition_key, keys_of, named_by
-from .dates import spanned_year, start_year
+from ..bundled import format_names
+from ..competitions import competition_key, keys_of, named_by
+from ..dates import spanned_year, start_year
+from ..errors import CutlineError
+from ..files import File
+from ..parsing.matches import Matches, league, read_matches, refuse
+from ..text_table import listed
 from .draft import Draft, typed_matches
-from .errors import CutlineError
-from .files import File
-from .matches import Matches, league, read_matches, refuse
 from .spelling import appearances, respelt
-from .text_table import listed
 
 
 def add_to(draft: Draft, file: File) -> None:

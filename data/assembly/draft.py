@@ -2,20 +2,18 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from .clubs import unlisted
-from .competitions import keys_of
-from .errors import CutlineError
-from .fixture_list import check_size, groups_of, missing_fixtures
-from .format import Adjustment, Format
-from .matches import league, refuse
-from .merge import merged
-from .names import Names, plain, unmatched_error
-from .season import (
+from ..competitions import keys_of
+from ..errors import CutlineError
+from ..format import Adjustment, Format
+from ..names import Names, plain, unmatched_error
+from ..parsing.clubs import Clubs, unlisted
+from ..parsing.matches import league, refuse
+from ..season import (
     CLUB_COLUMNS,
     MATCH_COLUMNS,
     MAX_CLUBS,
@@ -24,8 +22,10 @@ from .season import (
     Source,
     noting_adjustments,
 )
+from ..text_table import MAX_ROWS, counted
+from .fixture_list import check_size, groups_of, missing_fixtures
+from .merge import merged
 from .spelling import appearances, own_clubs, respelt
-from .text_table import MAX_ROWS, counted
 
 _LONGEST_SEASON = pd.Timedelta(days=385)  # 2019/20 ran from August to August.
 _CLUB_TEXT = ["group", "association"]
@@ -132,7 +132,7 @@ class Draft:
         return Season(
             name=self.name,
             format=self.format,
-            clubs=_typed(clubs, CLUB_COLUMNS).set_axis(clubs.index.astype("str")),
+            clubs=_typed_clubs(clubs),
             ratings=_typed(ratings, RATING_COLUMNS),
             matches=typed_matches(rows),
             sources=tuple(dict.fromkeys(self.sources)),
@@ -179,6 +179,22 @@ class Draft:
             for each in self.format.adjustments
             if each.team in latest and pd.isna(self.clubs.loc[found[each.team], "adjustment"])
         )
+
+
+def without_matches(name: str, format: Format, clubs: Clubs, **more: Any) -> Season:
+    """A field of clubs that has no fixtures yet. `more` are further fields of the season."""
+    return Season(
+        name=name,
+        format=format,
+        clubs=_typed_clubs(clubs.facts.fillna({"adjustment": 0})),
+        ratings=_typed(clubs.ratings, RATING_COLUMNS),
+        matches=pd.DataFrame(columns=list(MATCH_COLUMNS)).astype(MATCH_COLUMNS),
+        **more,
+    )
+
+
+def _typed_clubs(clubs: pd.DataFrame) -> pd.DataFrame:
+    return _typed(clubs, CLUB_COLUMNS).set_axis(clubs.index.astype("str"))
 
 
 def typed_matches(rows: pd.DataFrame) -> pd.DataFrame:

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from .bundled import bundled_like, bundled_rows
-from .errors import CutlineError
-from .format import Format
-from .matches import refuse
-from .names import Names
+from ..bundled import bundled_like, bundled_rows
+from ..errors import CutlineError
+from ..format import Format
+from ..names import Names
+from ..parsing.matches import refuse
+from ..text_table import MAX_ROWS, counted, listed
 from .spelling import appearances
-from .text_table import MAX_ROWS, counted, listed
 
 
 def check_size(label: str, clubs: pd.Index, fixtures: pd.DataFrame, format: Format) -> None:

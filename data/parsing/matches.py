@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from . import cells
-from .dates import dates, settled_order
-from .errors import CutlineError
-from .files import File
-from .names import plain
-from .readers import match_table
-from .stages import Round, parse_round
-from .text_table import Table, counted, listed, shown
+from .. import cells, cutoff
+from ..errors import CutlineError
+from ..files import File
+from ..names import plain
+from ..readers import match_table
+from ..stages import Round, parse_round
+from ..text_table import Table, counted, listed, shown
+from .days import dates, settled_order
 
 _NUMBERS = {
     **dict.fromkeys(["home_xg", "away_xg"], cells.bounded(0, 30)),
@@ -71,6 +71,13 @@ def read_matches(file: File, day_first: bool | None = None) -> Matches:
         | (columns["away_goals_aet"] < columns["away_goals"]),
         lambda _: "a side has fewer goals after extra time than before. Count all 120 minutes.",
     )
+    if (waiting := _nil_nil_placeholders(table, columns)).any():
+        columns["home_goals"][waiting] = columns["away_goals"][waiting] = np.nan
+        count, first = counted(int(waiting.sum()), "match"), columns["date"][waiting].min()
+        table = table.noting(
+            f"it gives 0-0 for matches after today, so that score is read as unplayed in {count} "
+            f"from {pd.Timestamp(first):%Y-%m-%d} on. For a real one, put Finished under status."
+        )
     if len(awarded := np.flatnonzero(table["awarded"] == "True")):
         pairs = [f"{home[i]} v {away[i]}" for i in awarded]
         table = table.noting(f"awarded scores count as results: {listed(pairs)}.")
@@ -115,6 +122,21 @@ def _without_placeholders(table: Table) -> Table:
         return table
     count = counted(int(undrawn.sum()), "match")
     return table.where(~undrawn).noting(f"left out {count} with a club still to be named.")
+
+
+def _nil_nil_placeholders(table: Table, columns: dict[str, NDArray[Any]]) -> NDArray[np.bool_]:
+    """Exports with no status give 0-0 for a fixture. Matches after today show such a file.
+
+    It may have been saved some days ago, so a 0-0 after its last other score is no result either.
+    """
+    days, goals = columns["date"], columns["home_goals"] + columns["away_goals"]
+    future = days > cutoff.today().to_datetime64()
+    nil_nil, scored = (goals == 0) & (table["awarded"] != "True"), goals > 0
+    if (future & nil_nil).sum() <= (future & scored).sum():
+        return np.zeros(len(table), bool)
+    past_scores = days[scored & ~future & ~np.isnat(days)]
+    trailing = days > past_scores.max() if len(past_scores) else ~np.isnat(days)
+    return np.asarray(nil_nil & (future | trailing & table.parse("status", cells.is_blank, bool)))
 
 
 def _rounds(table: Table) -> dict[str, NDArray[Any]]:

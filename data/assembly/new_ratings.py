@@ -1,58 +1,20 @@
-"""Ratings: checking them, and putting a file's in place of a season's own."""
+"""`--ratings`: a file's ratings in place of a season's own."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from . import cells
-from .dates import dates
-from .errors import CutlineError
-from .files import File, read_file
-from .names import plain, unmatched_error
-from .readers import rating_table
-from .season import ELO_RANGE, RATING_COLUMNS, Season
-from .text_table import Table, counted, listed, shown
-
-_THOUSANDS = re.compile(r"[12][.,]\d{3}")
-
-
-def rating_columns(table: Table) -> dict[str, NDArray[Any]]:
-    team = table.parse("team", cells.label, object)
-    table.refuse(team == "", lambda _: "the club's name is missing. Add it, or remove the row.")
-    elo = table.parse("elo", cells.bounded(-(10**12), 10**12), float)
-    grouped = table.parse("elo", lambda text: bool(_THOUSANDS.fullmatch(text)), bool)
-    if (grouped | ~(elo < ELO_RANGE[0])).all():
-        table.refuse(
-            grouped,
-            lambda i: (
-                f"elo {shown(table['elo'][i])} may hold a thousands separator or a decimal "
-                "mark. Write ratings without thousands separators, as in 1850 or 1850.5."
-            ),
-        )
-    return {"team": team, "elo": elo, "elo_date": dates(table, "elo_date")}
-
-
-def check_scale(table: Table, elo: NDArray[np.float64]) -> None:
-    """Any scale will do, but not a slip of the decimal point, nor one rating for all."""
-    if len(set(table["team"])) > 1 and np.ptp(elo) == 0:
-        raise table.file.error(
-            f"all ratings are {elo[0]:g}, so they tell no club from another. Give real ones."
-        )
-    slips = _slips(elo)
-    table.refuse(
-        slips,
-        lambda i: (
-            f"{table['team'][i].strip()} is rated {elo[i]:g}, but the others run from "
-            f"{elo[~slips].min():g} to {elo[~slips].max():g}. Correct it, or leave it empty."
-        ),
-    )
+from .. import cells
+from ..errors import CutlineError
+from ..names import plain, unmatched_error
+from ..parsing.ratings import check_scale, rating_columns, rating_files
+from ..readers import rating_table
+from ..season import RATING_COLUMNS, Season
+from ..text_table import Table, counted, listed
 
 
 def with_ratings(season: Season, path: str | Path) -> Season:
@@ -94,15 +56,6 @@ def with_ratings(season: Season, path: str | Path) -> Season:
         notes=(*season.notes, *notes),
         replaced_spread=float(replaced.std()) if len(replaced) > 1 else None,
     )
-
-
-def rating_files(path: Path) -> list[File]:
-    if not path.is_dir():
-        return [read_file(path)]
-    paths = sorted(p for p in path.iterdir() if p.name.lower().endswith((".csv", ".csv.gz")))
-    if not paths:
-        raise CutlineError(f"{path}: the folder holds no CSV file of ratings.")
-    return [read_file(each, f"{path.name}/{each.name}") for each in paths]
 
 
 def _offered(table: Table) -> pd.DataFrame:
@@ -178,15 +131,3 @@ def _current(ratings: pd.DataFrame, season: Season) -> pd.DataFrame:
     opening = ratings[early].drop_duplicates("team", keep="last")
     current: pd.DataFrame = pd.concat([opening, ratings[~early]], ignore_index=True)
     return current
-
-
-def _slips(elo: NDArray[np.float64]) -> NDArray[np.bool_]:
-    unlike_elo = (elo < ELO_RANGE[0]) | (elo > ELO_RANGE[1])
-    if len(elo) > 2 and unlike_elo.sum() <= max(1, len(elo) // 5):
-        return unlike_elo
-    if len(elo) < 6:
-        return np.zeros(len(elo), bool)
-    # On another scale, a slip lies many times the others' whole range away from them.
-    low, high = np.sort(elo)[[1, -2]]
-    reach = 5 * (high - low) or np.inf
-    return np.asarray((elo < low - reach) | (elo > high + reach))

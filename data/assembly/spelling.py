@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .errors import CutlineError
-from .matches import place, refuse
-from .names import Names, legal_form, plain, similar, unmatched_error
-from .season import MAX_CLUBS
-from .text_table import listed
+from ..errors import CutlineError
+from ..names import Names, legal_form, plain, similar, unmatched_error
+from ..parsing.matches import place, refuse
+from ..season import MAX_CLUBS
+from ..text_table import listed
 
 _MOST_SUGGESTIONS = 300  # Past this, a file is of another competition, and guesses help no one.
 

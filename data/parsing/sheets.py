@@ -12,10 +12,10 @@ from operator import itemgetter
 import numpy as np
 import pandas as pd
 
-from .errors import CutlineError
-from .files import File
-from .names import plain
-from .text_table import MAX_ROWS, Table, shown, texts, too_many_rows
+from ..errors import CutlineError
+from ..files import File
+from ..names import plain
+from ..text_table import MAX_ROWS, Table, shown, texts, too_many_rows
 
 # For each column of a table, the headings that it may have in a file, the best first.
 Headings = Mapping[str, Sequence[str]]
@@ -100,6 +100,11 @@ class Sheet:
             raise CutlineError(
                 f"{self.file.label}, row {number + 1}: a quotation mark is never closed. Remove it."
             ) from None
+
+
+def heads(headings: Headings, *columns: str) -> Callable[[set[str]], bool]:
+    """A test of whether a row has a heading for each of these columns."""
+    return lambda keys: all(not keys.isdisjoint(headings[column]) for column in columns)
 
 
 def is_workbook(file: File) -> bool:

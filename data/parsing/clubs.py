@@ -1,4 +1,4 @@
-"""A list of clubs, and the user's aliases for them."""
+"""A list of clubs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from . import cells
-from .files import File
+from .. import cells
+from ..files import File
+from ..names import plain
+from ..readers import team_table
+from ..text_table import Table
 from .matches import frame
-from .names import Names, plain
 from .ratings import check_scale, rating_columns
-from .readers import alias_table, team_table
-from .text_table import Table
 
 _FACTS: dict[str, tuple[Callable[[str], Any], type]] = {
     "pot": (
@@ -79,26 +79,6 @@ def unlisted(teams: list[str]) -> pd.DataFrame:
         name: np.full(len(teams), parser(""), kind) for name, (parser, kind) in _FACTS.items()
     }
     return frame(blank).set_axis(pd.Index(teams, dtype=object, name="team"))
-
-
-def read_aliases(file: File, names: Names) -> Names:
-    """`names`, with the file's lines added."""
-    table = alias_table(file)
-    aliases = dict(names.aliases)
-    given: dict[str, str] = {}
-    teams, spellings = (table.parse(name, cells.label, object) for name in ("team", "alias"))
-    for position, (team, alias) in enumerate(zip(teams, spellings, strict=True)):
-        if not team or not alias:
-            raise table.error(position, "a name is missing. Fill in both team and alias.")
-        if plain(given.setdefault(plain(alias), team)) != plain(team):
-            raise table.error(
-                position, f"{alias} already stands for {given[plain(alias)]}. Keep one."
-            )
-    aliases |= given
-    for position, team in enumerate(teams):
-        if plain(further := aliases.get(plain(team), team)) != plain(team):
-            raise table.error(position, f"{team} is itself an alias. Write {further} as the team.")
-    return Names(aliases)
 
 
 def _one_each(table: Table, name: str, values: NDArray[Any], club: NDArray[Any]) -> NDArray[Any]:

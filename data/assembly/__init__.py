@@ -1,0 +1,1 @@
+"""From checked matches and clubs to a whole season."""

@@ -1,0 +1,1 @@
+"""From the cells of any file to checked matches, clubs and ratings."""

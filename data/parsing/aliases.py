@@ -1,0 +1,39 @@
+"""The user's own spellings of clubs."""
+
+from pathlib import Path
+
+from .. import cells
+from ..files import File, read_file
+from ..names import Names, plain
+from ..readers import alias_table
+from ..season import Source
+
+
+def read_aliases(
+    *given: File | str | Path | None, over: Names | None = None
+) -> tuple[Names, list[Source]]:
+    """The names `over`, or the bundled ones, with the lines of each file that is given."""
+    files = [each if isinstance(each, File) else read_file(each) for each in given if each]
+    names = over or Names()
+    for file in files:
+        names = _with_lines(file, names)
+    return names, [file.source for file in files]
+
+
+def _with_lines(file: File, names: Names) -> Names:
+    table = alias_table(file)
+    aliases = dict(names.aliases)
+    given: dict[str, str] = {}
+    teams, spellings = (table.parse(name, cells.label, object) for name in ("team", "alias"))
+    for position, (team, alias) in enumerate(zip(teams, spellings, strict=True)):
+        if not team or not alias:
+            raise table.error(position, "a name is missing. Fill in both team and alias.")
+        if plain(given.setdefault(plain(alias), team)) != plain(team):
+            raise table.error(
+                position, f"{alias} already stands for {given[plain(alias)]}. Keep one."
+            )
+    aliases |= given
+    for position, team in enumerate(teams):
+        if plain(further := aliases.get(plain(team), team)) != plain(team):
+            raise table.error(position, f"{team} is itself an alias. Write {further} as the team.")
+    return Names(aliases)
