@@ -1,7 +1,7 @@
 """Simulation-based calibration of the posteriors and of the threshold intervals.
 
     python benchmarks/calibration.py elo 200
-    python benchmarks/calibration.py clubs 200
+    python benchmarks/calibration.py clubs 200 --scheduler tcp://HOST:8786
 
 Each trial draws parameters from the priors, plays the fixtures of the 2024/25 Champions League
 under them, and fits that season. If all is right, a true value's rank among the posterior draws is
@@ -9,19 +9,24 @@ uniform, and a 90% interval holds the true curve nine times in ten. The priors o
 narrowed to what looks like football, for the truth and the fit alike.
 """
 
+import argparse
 import sys
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 from scipy import stats
 
+from cutline.data.errors import CutlineError
 from cutline.data.load import load_season
 from cutline.models.bayes import fit_bayes
 from cutline.models.fit import Fit
 from cutline.models.ratings import opening_ratings
 from cutline.simulation.rules import schedule_of
+from cutline.studies.executing.tasks import task_threads
+from cutline.studies.executor import executor_for
 from cutline.studies.fitting.families import FAMILIES, strengths_of
 from cutline.studies.fitting.training import training_for
 from cutline.studies.summaries.outlook import outlook, simulate
@@ -65,8 +70,10 @@ def trial(name, season, seed, draws=400, runs=200_000):
         return rows
 
     tournament = tournament_of(season, "official", seed)
-    exact = simulate(season, tournament, real, runs=runs, seed=seed, threads=None)
-    tally = simulate(season, tournament, learnt, runs=runs, seed=seed + 1, threads=None)
+    exact = simulate(season, tournament, real, runs=runs, seed=seed, threads=task_threads.get())
+    tally = simulate(
+        season, tournament, learnt, runs=runs, seed=seed + 1, threads=task_threads.get()
+    )
     found = outlook(season, {"bayes": tally})
     curve = found.curve.set_index(["zone", "points"])
     for zone, points in TOTALS:
@@ -79,9 +86,10 @@ def trial(name, season, seed, draws=400, runs=200_000):
     return rows
 
 
-def calibrate(name, trials, **sizes):
-    season = load_season("ucl-2024-25")
-    found = [trial(name, season, seed, **sizes) for seed in range(trials)]
+def calibrate(name, trials, scheduler=None, **sizes):
+    task = partial(trial, name, load_season("ucl-2024-25"), **sizes)
+    with executor_for(scheduler) as executor:
+        found = executor.map(task, trials, show)
     rows = {}
     for key in found[0]:
         ranks, held = np.array([each[key] for each in found]).T
@@ -89,5 +97,20 @@ def calibrate(name, trials, **sizes):
     return pd.DataFrame(rows).T
 
 
+def show(done):
+    if sys.stderr.isatty():
+        print(f"{done:.0%}", end="\r", file=sys.stderr, flush=True)
+
+
 if __name__ == "__main__":
-    print(calibrate(sys.argv[1], int(sys.argv[2])).round(3))
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("model", choices=FAMILIES)
+    parser.add_argument("trials", type=int)
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+    given = parser.parse_args()
+    if given.trials < 1:
+        parser.error("There must be at least one trial.")
+    try:
+        print(calibrate(given.model, given.trials, given.scheduler).round(3))
+    except CutlineError as error:
+        parser.exit(2, f"Error: {error}\n")

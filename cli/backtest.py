@@ -38,6 +38,7 @@ def backtest(
     runs: options.Runs = defaults.BACKTEST_RUNS,
     seed: options.Seed = defaults.SEED,
     threads: options.Threads = None,
+    scheduler: options.Scheduler = None,
     format: options.Format = None,
     ratings: options.Ratings = None,
     rating_scale: options.RatingScale = None,

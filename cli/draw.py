@@ -53,6 +53,7 @@ def draw(
     runs: options.Runs = defaults.RUNS // 4,
     seed: options.Seed = defaults.SEED,
     threads: options.Threads = None,
+    scheduler: options.Scheduler = None,
     format: options.Format = None,
     ratings: options.Ratings = None,
     rating_scale: options.RatingScale = None,

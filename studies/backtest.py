@@ -1,9 +1,8 @@
 """How good would the forecasts have been?"""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,29 +16,19 @@ from ..data.season import Season
 from ..models.elo import Model
 from ..models.fit import Method
 from ..models.scores import DIXON_COLES
-from ..models.scoring import calibration, log_loss, ranked_probability
-from ..models.strengths import Floats
-from ..simulation.rules import schedule_of
-from .backtesting.final_tables import check_table, checkpoints
-from .backtesting.leagues import LeagueWalk
-from .backtesting.walk import FORECASTERS, Walk, first_day, known_results, outcomes_of, steps_of
-from .fit import choose_model, load_all
+from ..models.scoring import calibration
+from .backtesting.baselines import base_rates, closing_odds
+from .backtesting.forecasters import Forecasts, forecasters, forecasts_of
+from .backtesting.scores import CHANCES, by_group, paired, scored, stacked
+from .backtesting.walk import Walk, first_day, outcomes_of, steps_of
+from .executor import Scheduler, executor_for
+from .fit import load_all
 from .fitting.added_files import claim_added
-from .fitting.families import BEST, METHODS, PAPERS, choose_method, default_model
-from .fitting.leagues import (
-    METHOD_OF,
-    LeagueModel,
-    LeagueOptions,
-    Overrides,
-    Signals,
-    league_default,
-    league_model,
-)
+from .fitting.families import BEST, PAPERS, default_model
+from .fitting.leagues import LeagueOptions, Overrides, Signals, league_default
 from .run import Result, Run, as_list, check_numbers, command_line, stage
 
 BASE_RATES, ODDS = "base rates", "closing odds"
-CHANCES = ["p_home", "p_draw", "p_away"]
-_ODDS = ["home_odds", "draw_odds", "away_odds"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,14 +60,14 @@ class BacktestResult(Result):
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        return _paired(self.forecasts, ["match"], ["rps", "log_loss"], self.lead, "matches")
+        return paired(self.forecasts, ["match"], ["rps", "log_loss"], self.lead, "matches")
 
     @cached_property
     def season_scores(self) -> pd.DataFrame:
-        return _each(
+        return by_group(
             self.forecasts,
             "season",
-            lambda rows: _paired(rows, ["match"], ["rps", "log_loss"], self.lead, "matches"),
+            lambda rows: paired(rows, ["match"], ["rps", "log_loss"], self.lead, "matches"),
         )
 
     @cached_property
@@ -88,7 +77,7 @@ class BacktestResult(Result):
         def binned(rows: pd.DataFrame) -> pd.DataFrame:
             return calibration(rows[CHANCES].to_numpy().ravel(), np.eye(3)[rows["outcome"]].ravel())
 
-        return _each(self.forecasts, "forecaster", binned)
+        return by_group(self.forecasts, "forecaster", binned)
 
     @cached_property
     def zone_scores(self) -> pd.DataFrame:
@@ -97,7 +86,7 @@ class BacktestResult(Result):
             return pd.DataFrame()
         rows = self.zones.assign(brier=(self.zones["probability"] - self.zones["happened"]) ** 2)
         case = ["season", "team"]
-        return _each(rows, "zone", lambda own: _paired(own, case, ["brier"], self.lead, "clubs"))
+        return by_group(rows, "zone", lambda own: paired(own, case, ["brier"], self.lead, "clubs"))
 
     @cached_property
     def coverage(self) -> pd.DataFrame:
@@ -126,6 +115,7 @@ def backtest(
     runs: int = defaults.BACKTEST_RUNS,
     seed: int = defaults.SEED,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     format: str | Path | None = None,
     ratings: str | Path | None = None,
     rating_scale: str | None = None,
@@ -136,7 +126,8 @@ def backtest(
 
     Every `model` is tried with every `scores`, and the first leads. `ratings` apply to the first
     season, and so does each file of `add` that is not clearly another's.
-    `runs` seasons are simulated for each forecast of a final table.
+    `runs` seasons are simulated for each forecast of a final table. With `scheduler`, an address
+    or a `distributed.Client`, the work is done on that Dask cluster.
     """
     words = command_line("backtest", locals(), "seasons")
     command = tuple("--from" if word == "--start" else word for word in words)
@@ -154,69 +145,43 @@ def backtest(
         names = as_list(model) or [league or default_model(first, method, BEST)]
         options = LeagueOptions(signals, hot, constants)
         options.check(names)
-        asked = _models(names, as_list(scores) or [DIXON_COLES.name], method, priors, options)
+        asked = forecasters(names, as_list(scores) or [DIXON_COLES.name], method, priors, options)
         walk = _started(walk, start, names[0])
     models = dict(asked)
     if any(len(season.ratings) for season in walk.seasons):
-        papers = _models([PAPERS], [DIXON_COLES.name], "mle" if method == "mle" else "bayes", None)
+        papers = forecasters(
+            [PAPERS], [DIXON_COLES.name], "mle" if method == "mle" else "bayes", None
+        )
         models |= {name: each for name, each in papers.items() if name not in asked}
 
+    found: dict[str, Forecasts] = {}
+    with executor_for(scheduler, threads) as executor:
+        for name, (chosen, how) in models.items():
+            with stage(f"forecasting ({name})", seconds) as progress:
+                found[name] = forecasts_of(
+                    walk, chosen, how, runs, executor, progress, required=name in asked
+                )
+
     lessons, matches = walk.lessons(names[0], walk.seasons), _matches(walk)
+    chances = {name: each.chances for name, each in found.items()}
+    chances |= {BASE_RATES: base_rates(matches, lessons), ODDS: closing_odds(matches)}
+    zones, intervals = _final_tables(found)
     notes = [note for season in walk.seasons for note in season.notes]
-    chances, checked = {}, checkpoints(walk.steps)
-    zones: dict[str, pd.DataFrame] = {}
-    intervals: dict[str, pd.DataFrame] = {}
-    for name, (chosen, how) in models.items():
-        if isinstance(chosen, LeagueModel):
-            with stage(f"forecasting ({name})", seconds):
-                filtered = LeagueWalk(walk, chosen)
-                chances[name], notes = filtered.chances(walk.steps), [*notes, *filtered.notes]
-                if checks := filtered.check_tables(checked, runs, threads):
-                    zones[name], intervals[name] = map(pd.concat, zip(*checks, strict=True))
-            continue
-        by_step, tables, refusal = [], [], None
-        with stage(f"forecasting ({name})", seconds) as progress:
-            forecasts = FORECASTERS[chosen.name](walk, chosen, how)
-            for step, strengths in zip(walk.steps, forecasts, strict=True):
-                if isinstance(strengths, CutlineError):
-                    if name in asked:
-                        raise CutlineError(f"For the matches of {step.day:%Y-%m-%d}: {strengths}")
-                    refusal = refusal or f"{step.season.name} on {step.day:%Y-%m-%d}"
-                    by_step.append(np.full((len(step.results), 3), np.nan))
-                    continue
-                rates = strengths.rates(*schedule_of(step.season, step.results))
-                by_step.append(rates.outcomes().mean(axis=0))
-                if step in checked:
-                    tables.append(
-                        check_table(step, strengths, runs=runs, seed=seed, threads=threads)
-                    )
-                progress(len(by_step) / len(walk.steps))
-        chances[name] = np.concatenate(by_step)
-        if tables:
-            zones[name], intervals[name] = map(pd.concat, zip(*tables, strict=True))
-        if refusal:
-            notes.append(
-                f"The paper's model lacks the ratings or results to forecast "
-                f"{np.isnan(chances[name][:, 0]).sum()} of the matches, first those of {refusal}."
-            )
-    chances |= {BASE_RATES: _base_rates(matches, lessons), ODDS: _odds(matches)}
-    if len(lead := next(iter(zones.values()), pd.DataFrame())):
-        share = lead.groupby(["season", "zone"])["happened"].transform("mean")  # Places a club.
-        zones[BASE_RATES] = lead.assign(probability=share)
+    notes += [note for each in found.values() for note in each.notes]
     if unfinished := [season.name for season in walk.seasons if not season.finished]:
         notes.append(
             f"With no final table yet, only matches are scored in {', '.join(unfinished)}."
         )
     sources = tuple(dict.fromkeys(source for season in lessons for source in season.sources))
     return BacktestResult(
-        Run(command, sources, seed, runs if intervals else None, seconds),
+        Run(command, sources, seed, runs if len(intervals) else None, seconds),
         tuple(dict.fromkeys(notes)),
         tuple(walk.seasons),
         tuple(season.name for season in lessons),
         models,
-        _stacked({name: _scored(matches, each) for name, each in chances.items()}),
-        _stacked(zones),
-        _stacked(intervals),
+        stacked({name: scored(matches, each) for name, each in chances.items()}),
+        zones,
+        intervals,
     )
 
 
@@ -242,36 +207,6 @@ def _check(walk: Walk) -> None:
         raise CutlineError("--rating-scale field stretches one season. Backtest them one by one.")
 
 
-def _models(
-    names: Sequence[str],
-    scores: Sequence[str],
-    method: str | None,
-    priors: Mapping[str, str] | None,
-    options: LeagueOptions | None = None,
-) -> dict[str, tuple[Model, Method]]:
-    """By forecaster. A prior goes to each model that has its parameter, and one must."""
-    pairs = list(product(names, scores))
-    known = [
-        {} if name in METHOD_OF else choose_model(None, name, each, None, None).priors
-        for name, each in pairs
-    ]
-    found: dict[str, tuple[Model, Method]] = {}
-    for (name, each), own in zip(pairs, known, strict=True):
-        given = {
-            parameter: prior
-            for parameter, prior in (priors or {}).items()
-            if parameter in own or not any(parameter in other for other in known)
-        }
-        if name in METHOD_OF:
-            league = league_model(name, options or LeagueOptions(), method, each, given)
-            found[f"{name}, {each}, {league.method}"] = league, league.method
-            continue
-        chosen = choose_model(method, name, each, given, None)
-        for how in reversed(METHODS[choose_method(method, name, "bayes")]):
-            found[f"{name}, {each}, {how}"] = chosen, how
-    return found
-
-
 def _started(walk: Walk, start: DayLike | None, model: str) -> Walk:
     try:
         cutoff = cutoff_of(walk.seasons[0], start, None)
@@ -290,54 +225,14 @@ def _matches(walk: Walk) -> pd.DataFrame:
     return rows.assign(match=range(len(rows)), outcome=outcomes_of(rows)).reset_index(drop=True)
 
 
-def _base_rates(matches: pd.DataFrame, lessons: Sequence[Season]) -> Floats:
-    """The shares of the three outcomes on earlier days, starting from one of each."""
-    known = known_results(lessons)
-    known = known[~known["neutral"]]
-    counts = np.vstack([np.ones(3), np.eye(3)[known["outcome"]]]).cumsum(axis=0)
-    before = counts[known["date"].searchsorted(matches["date"])]
-    before = np.where(matches[["neutral"]], before + before[:, ::-1], before)
-    return np.asarray(before / before.sum(axis=1, keepdims=True))
-
-
-def _odds(matches: pd.DataFrame) -> Floats:
-    """The bookmaker's margin is taken off in proportion."""
-    implied = 1 / matches[_ODDS].to_numpy()
-    return np.asarray(implied / implied.sum(axis=1, keepdims=True))
-
-
-def _scored(matches: pd.DataFrame, chances: Floats) -> pd.DataFrame:
-    kept = ["match", "season", "date", "home", "away", "home_goals", "away_goals", "outcome"]
-    outcome = matches["outcome"].to_numpy()
-    rows = matches[kept].assign(
-        **dict(zip(CHANCES, chances.T, strict=True)),
-        rps=ranked_probability(chances, outcome),
-        log_loss=log_loss(chances, outcome),
-    )
-    return rows.dropna(subset="rps")
-
-
-def _stacked(tables: Mapping[str, pd.DataFrame], key: str = "forecaster") -> pd.DataFrame:
-    if not tables:
-        return pd.DataFrame()
-    return pd.concat(tables, names=[key, None]).reset_index(key).reset_index(drop=True)
-
-
-def _each(
-    rows: pd.DataFrame, key: str, summary: Callable[[pd.DataFrame], pd.DataFrame]
-) -> pd.DataFrame:
-    return _stacked({str(name): summary(own) for name, own in rows.groupby(key, sort=False)}, key)
-
-
-def _paired(
-    rows: pd.DataFrame, case: list[str], scores: list[str], lead: str, count: str
-) -> pd.DataFrame:
-    columns: dict[str, pd.Series[float]] = {}
-    for score in scores:
-        # Paired day by day, since a forecaster that starts late has only the easier forecasts.
-        daily = rows.pivot_table(score, [*case, "date"], "forecaster", sort=False)
-        gaps = daily.drop(columns=lead).sub(daily[lead], axis=0).groupby(case).mean()
-        wide = daily.groupby(case).mean()
-        columns |= {count: wide.count(), score: wide.mean()}
-        columns |= {f"{score}_diff": gaps.mean(), f"{score}_se": gaps.sem()}
-    return pd.DataFrame(columns, wide.columns).reset_index()
+def _final_tables(found: Mapping[str, Forecasts]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The result's `zones` and `intervals`."""
+    zones: dict[str, pd.DataFrame] = {}
+    intervals: dict[str, pd.DataFrame] = {}
+    for name, each in found.items():
+        if each.tables:
+            zones[name], intervals[name] = map(pd.concat, zip(*each.tables, strict=True))
+    if len(lead := next(iter(zones.values()), pd.DataFrame())):
+        share = lead.groupby(["season", "zone"])["happened"].transform("mean")  # Places a club.
+        zones[BASE_RATES] = lead.assign(probability=share)
+    return stacked(zones), stacked(intervals)

@@ -1,6 +1,6 @@
 """Legal schedules; who was lucky; what seeding by Elo would change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
@@ -19,12 +19,14 @@ from ..data.undrawn import load_undrawn
 from ..simulation.draw import MOST_CORRELATION, Draws, feasible_limits, legal_draws
 from ..simulation.draw_check import breaches
 from ..simulation.draw_rules import barred_fixtures
-from ..simulation.matchdays import IMPOSSIBLE, UNDECIDED, split_draws
-from ..simulation.rules import schedule_of
+from ..simulation.matchdays import split_draws
+from ..simulation.rules import Schedule, schedule_of
 from .drawing.luck import Luck, luck_of
+from .drawing.notes import matchday_notes, seeding_notes
 from .drawing.seeding import SEEDINGS, Seeding, field_ratings, seeded, title_holder
 from .drawing.seeding_effects import SeedingEffects, group_arms, seeding_effects
 from .drawing.trials import BATCHES, SCHEDULES, Arm, Player
+from .executor import Scheduler, executor_for
 from .fit import FitResult, choose_model, fit_methods, load_all
 from .fitting.training import earlier_seasons, training_for
 from .run import Result, Run, check_numbers, command_line, stage
@@ -101,6 +103,7 @@ def draw(
     runs: int = defaults.RUNS // 4,
     seed: int = defaults.SEED,
     threads: int | None = None,
+    scheduler: Scheduler = None,
     format: str | Path | None = None,
     ratings: str | Path | None = None,
     rating_scale: str | None = None,
@@ -110,7 +113,8 @@ def draw(
     """Sample `count` legal schedules, and weigh each club's real one against the legal ones.
 
     With `seeding`, the schedules are from pots by coefficient or by Elo, and the two are compared.
-    `runs` seasons are played under each kind of schedule, rounded up to whole hundreds.
+    `runs` seasons are played under each kind of schedule, rounded up to whole hundreds. With
+    `scheduler`, an address or a `distributed.Client`, they are played on that Dask cluster.
     """
     command = command_line("draw", locals(), "season")
     check_numbers(runs=runs, seed=seed, threads=threads)
@@ -147,7 +151,7 @@ def draw(
     holder = title_holder(real, holder)
     wanted = [by for by in SEEDINGS if by == seeding or (seeding and training)]
     seedings = {by: seeded(real, by, holder) for by in wanted}
-    notes += _seeding_notes(real, seedings)
+    notes += seeding_notes(real, seedings)
 
     def sample(pots: Season, count: int) -> Draws:
         with stage("drawing", seconds) as progress:
@@ -160,42 +164,56 @@ def draw(
         return drawn
 
     source = seedings[seeding].season if seeding else real
-    pool = sample(source, max(count, SCHEDULES) if training else count)
-    draws, days = replace(pool, guests=pool.guests[:count]), None
-    if matchdays:
-        with stage("making matchdays", seconds) as progress:
-            days = split_draws(draws, real.format.draw_rules, seed, progress)
-        notes += _matchday_notes(days[:, 0])
-
     run = Run(command, (training or real).sources, seed, runs if training else None, seconds)
-    fit = luck = effects = None
-    if training:
-        fit = FitResult(run, (), training, fit_methods(method, chosen, training, seed, seconds))
-        player, elo = Player(training, fit.fits, runs, seed, threads, seconds), field_ratings(real)
+    days = fit = luck = effects = None
+    with executor_for(scheduler, threads) as executor:
+        pool = sample(source, max(count, SCHEDULES) if training else count)
+        draws = replace(pool, guests=pool.guests[:count])
+        if matchdays:
+            with stage("making matchdays", seconds) as progress:
+                days = split_draws(draws, real.format.draw_rules, seed, progress)
+            notes += matchday_notes(days[:, 0])
 
-        def league(pots: Season) -> Arm:
+        def schedules(pots: Season) -> list[Schedule]:
             drawn = pool if _same_pots(pots, source) else sample(pots, SCHEDULES)
-            return player.league(pots.clubs["pot"], drawn.schedules(slice(SCHEDULES)))
+            return drawn.schedules(slice(SCHEDULES))
 
-        legal = league(real)
-        if not undrawn:
-            luck = luck_of(player.league(legal.pots, [schedule_of(real)]), legal, elo)
-        if seedings:
-            leagues = {
-                by: legal if _same_pots(each.season, real) else league(each.season)
-                for by, each in seedings.items()
-            }
-            if not (groups := group_arms(player, seedings, holder)):
-                notes.append(
-                    "Groups of four are left out: they need 32 clubs whose compatriots can "
-                    "readily be kept apart."
-                )
-            effects = seeding_effects({"league": leagues, "groups": groups}, seedings, holder, elo)
+        if training:
+            fit = FitResult(run, (), training, fit_methods(method, chosen, training, seed, seconds))
+            player = Player(training, fit.fits, runs, seed, executor, seconds)
+            legal = player.league(real.clubs["pot"], schedules(real))
+            if not undrawn:
+                played = player.league(legal.pots, [schedule_of(real)])
+                luck = luck_of(played, legal, field_ratings(real))
+            if seedings:
+                effects = _effects(player, legal, schedules, seedings, holder, notes)
     faults = [] if undrawn else _real_breaches(real, barred)
     pots = source.clubs[["association", "pot"]].astype({"pot": int}).reset_index()
     return DrawResult(
         run, tuple(notes), real, seeding, pots, draws, days, faults, fit, luck, effects
     )
+
+
+def _effects(
+    player: Player,
+    legal: Arm,
+    schedules: Callable[[Season], list[Schedule]],
+    seedings: Mapping[str, Seeding],
+    holder: str | None,
+    notes: list[str],
+) -> SeedingEffects:
+    """`legal` is the league phase under the real pots."""
+    leagues = dict.fromkeys(seedings, legal)
+    for by, each in seedings.items():
+        if not _same_pots(each.season, player.season):
+            leagues[by] = player.league(each.season.clubs["pot"], schedules(each.season))
+    if not (groups := group_arms(player, seedings, holder)):
+        notes.append(
+            "Groups of four are left out: they need 32 clubs whose compatriots can "
+            "readily be kept apart."
+        )
+    designs = {"league": leagues, "groups": groups}
+    return seeding_effects(designs, seedings, holder, field_ratings(player.season))
 
 
 def _require_ratings(season: Season) -> None:
@@ -229,36 +247,3 @@ def _real_breaches(season: Season, barred: Sequence[tuple[str, str]]) -> list[st
     return breaches(
         season, pairs, barred, days.astype(int).tolist() if days.notna().all() else None
     )
-
-
-def _seeding_notes(season: Season, seedings: Mapping[str, Seeding]) -> list[str]:
-    notes = []
-    if "coefficient" in seedings and (missing := int(season.clubs["coefficient"].isna().sum())):
-        notes.append(
-            f"Clubs with no coefficient: {missing}. The real pots stand for the coefficient's, "
-            "and a pot with a gap keeps the order of the list of clubs."
-        )
-    for by, seeding in seedings.items():
-        if seeding.swaps:
-            swaps = "; ".join(f"{down} down and {up} up" for down, up in seeding.swaps)
-            notes.append(
-                f"Pots strictly by {SEEDINGS[by]} allow no legal draw: {seeding.obstacle}. "
-                f"The pots used are those after the closest exchange that cures it: {swaps}."
-            )
-    return notes
-
-
-def _matchday_notes(first_days: np.typing.NDArray[np.int16]) -> list[str]:
-    verdicts = {
-        IMPOSSIBLE: "are legal draws that provably cannot be split into matchdays",
-        UNDECIDED: "may allow matchdays, but the solver found none within its limit",
-    }
-    notes = []
-    for mark, verdict in verdicts.items():
-        if len(numbers := np.flatnonzero(first_days == mark) + 1):
-            some = ", ".join(map(str, numbers[:10])) + ", ..." * (len(numbers) > 10)
-            notes.append(
-                f"{len(numbers):,} of the schedules ({some}) {verdict}. They are kept, with no "
-                "matchday, since dropping them would change the distribution."
-            )
-    return notes

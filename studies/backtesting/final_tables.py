@@ -18,6 +18,8 @@ from .walk import Step
 LEVELS = (0.5, 0.8, 0.9)
 _STAGES = 4
 
+TableCheck = tuple[pd.DataFrame, pd.DataFrame]
+
 
 def checkpoints(steps: Sequence[Step]) -> list[Step]:
     """In each finished season, the first day of each quarter of its matches that is scored."""
@@ -32,7 +34,7 @@ def checkpoints(steps: Sequence[Step]) -> list[Step]:
 
 def check_table(
     step: Step, strengths: Strengths, *, runs: int, seed: int, threads: int | None
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+) -> TableCheck:
     """The chance of each club and zone, and the intervals for points and cut lines."""
     then = known_at(step.season, Cutoff(step.day))
     tournament = season_tournament(then, known_of(then))
@@ -49,10 +51,8 @@ def check_table(
             tables.append(pd.DataFrame(key | ends | {"real": came}))
         return pd.concat(tables)
 
-    zones, intervals = (
-        [],
-        [ranges("points", list(real.index), tally.club_points.astype(float), points)],
-    )
+    zones = []
+    intervals = [ranges("points", list(real.index), tally.club_points.astype(float), points)]
     for line in open_lines_of(then):
         zone = line.zone
         inside = (zone.first <= rank) & (rank <= zone.last)

@@ -1,7 +1,8 @@
 """Walks through seasons day by day, and asks a model what it made of the clubs each morning."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -41,6 +42,10 @@ class Walk:
     steps: Sequence[Step] = ()  # In order of day.
     _earlier: dict[tuple[Season, str], list[Season]] = field(default_factory=dict)
 
+    @cached_property
+    def rounds(self) -> list[list[Step]]:
+        return [list(steps) for _, steps in groupby(self.steps, lambda step: step.round)]
+
     def lessons(self, model: str, playing: Sequence[Season]) -> list[Season]:
         """The seasons that `model` learns from while those are `playing`, still whole."""
         if self.fit_on:
@@ -53,40 +58,36 @@ class Walk:
         return [*self.seasons, *(each for name, each in earlier.items() if name not in named)]
 
 
-# Gives one item for each of the walk's steps, in order: the strengths of that season's clubs, from
-# earlier days alone, or else the reason why the model has none.
-Forecaster = Callable[[Walk, Model, Method], Iterator[Strengths | CutlineError]]
+def refitted(
+    walk: Walk, steps: Sequence[Step], model: Model, method: Method
+) -> Iterator[Strengths | CutlineError]:
+    """For each step of a round, its clubs' strengths from earlier days, or why there are none.
 
-
-def refitted(walk: Walk, model: Model, method: Method) -> Iterator[Strengths | CutlineError]:
-    """One fit a round. Refitting within it would add no result of a club that has yet to play."""
-    for day, grouped in groupby(walk.steps, lambda step: step.round):
-        steps, cutoff = list(grouped), Cutoff(day)
-        playing = list(dict.fromkeys(step.season for step in steps))
-        refusals: dict[Season, CutlineError] = {}
-        for season in playing:
-            try:
-                unrated_notes(rated_at(season, cutoff), model.name)
-            except CutlineError as error:
-                refusals[season] = error
-        if able := [season for season in playing if season not in refusals]:
-            try:
-                lessons = walk.lessons(model.name, able)
-                training = training_for(able[0], lessons, walk.rating_scale, cutoff, model.name)
-                fit = regression_fit(method, model, training, walk.seed, _brief_posterior)
-            except CutlineError as error:
-                refusals |= dict.fromkeys(able, error)
-        for step in steps:
-            if step.season in refusals:
-                yield refusals[step.season]
-                continue
-            # Stretched ratings are the training's own.
-            season = training.season if walk.rating_scale == "field" else step.season
-            clubs = training.field(ratings_at(season, step.day)["elo"], step.season)
-            yield strengths_of(fit, clubs, DRAWS, walk.seed)
-
-
-FORECASTERS: dict[str, Forecaster] = {"elo": refitted, "clubs": refitted}
+    One fit serves them all. Another would add no result of a club that has yet to play.
+    """
+    cutoff = Cutoff(steps[0].round)
+    playing = list(dict.fromkeys(step.season for step in steps))
+    refusals: dict[Season, CutlineError] = {}
+    for season in playing:
+        try:
+            unrated_notes(rated_at(season, cutoff), model.name)
+        except CutlineError as error:
+            refusals[season] = error
+    if able := [season for season in playing if season not in refusals]:
+        try:
+            lessons = walk.lessons(model.name, able)
+            training = training_for(able[0], lessons, walk.rating_scale, cutoff, model.name)
+            fit = regression_fit(method, model, training, walk.seed, _brief_posterior)
+        except CutlineError as error:
+            refusals |= dict.fromkeys(able, error)
+    for step in steps:
+        if step.season in refusals:
+            yield refusals[step.season]
+            continue
+        # Stretched ratings are the training's own.
+        season = training.season if walk.rating_scale == "field" else step.season
+        clubs = training.field(ratings_at(season, step.day)["elo"], step.season)
+        yield strengths_of(fit, clubs, DRAWS, walk.seed)
 
 
 def _brief_posterior(model: Model, matches: RatedMatches, seed: int) -> Fit:

@@ -4,8 +4,7 @@ Each batch has its own draws, parameters and goals, so the spread between batche
 simulation's noise. Two trials give a batch the same parameters, so their difference is paired.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -20,10 +19,11 @@ from ...data.season import Season
 from ...models.fit import Fit, Method
 from ...models.ratings import opening_ratings
 from ...models.strengths import Floats, Indices, Strengths
-from ...simulation.play import Tournament, available_cores, play
-from ...simulation.rules import Schedule, rules_of
+from ...simulation.play import Tournament, play, season_tournament
+from ...simulation.rules import Schedule
 from ...simulation.streams import substream
 from ...simulation.tally import Tally
+from ..executor import Executor
 from ..fitting.families import strengths_of
 from ..fitting.training import Training
 from ..run import stage
@@ -34,9 +34,6 @@ _PARAMETER_DRAWS, _SCHEDULES, _GROUP_DRAWS = 10, 20, 40  # In a batch.
 SCHEDULES, GROUP_DRAWS = BATCHES * _SCHEDULES, BATCHES * _GROUP_DRAWS
 GROUPS, GROUP_SIZE = 8, 4
 _STREAM = 5
-
-# With the club in each place of the tournament, by draw, where that varies.
-Batch = tuple[Tournament, Strengths, Indices | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +71,7 @@ class Player:
     fits: Mapping[Method, Fit]
     runs: int  # A multiple of BATCHES.
     seed: int
-    threads: int | None
+    executor: Executor
     seconds: dict[str, float]
 
     @property
@@ -83,14 +80,9 @@ class Player:
 
     def league(self, pots: "pd.Series[float]", schedules: Sequence[Schedule]) -> Arm:
         """`schedules` is the real one alone, or SCHEDULES of them."""
-        rules, ratings = rules_of(self.season), np.asarray(field_ratings(self.season), np.float64)
-
-        def batch(number: int, strengths: Strengths) -> Batch:
-            own = schedules[number * _SCHEDULES : (number + 1) * _SCHEDULES]
-            return Tournament(rules, own if len(schedules) > 1 else schedules), strengths, None
-
+        ratings = np.asarray(field_ratings(self.season), np.float64)
         opponents = np.array([_opponents(schedule, ratings) for schedule in schedules])
-        return Arm(pots, opponents, self._trials(self.season, batch))
+        return Arm(pots, opponents, self._trials(self.season, schedules))
 
     def groups(self, drawn: Indices) -> Arm:
         """`drawn` has clubs by (draw, pot, group). The fixtures are between the groups' places."""
@@ -101,12 +93,7 @@ class Player:
         season = replace(self.season, format=load_format("group-stage"), clubs=places)
         meet = (group[:, None] == group) & ~np.eye(len(group), dtype=bool)
         home, away = np.argwhere(meet).T.copy()
-        tournament = Tournament(rules_of(season), [Schedule(home, away, np.zeros(len(home), bool))])
-
-        def batch(number: int, strengths: Strengths) -> Batch:
-            clubs = drawn.reshape(BATCHES, _GROUP_DRAWS, -1)[number, : self.runs // BATCHES]
-            repeated = np.arange(len(clubs)) * len(strengths) // len(clubs)
-            return tournament, _part(strengths, repeated, clubs), clubs
+        schedule = Schedule(home, away, np.zeros(len(home), bool))
 
         ratings = field_ratings(self.season).to_numpy()
         opponents, own = np.full((len(drawn), len(ratings)), np.nan), ratings[drawn]
@@ -114,60 +101,69 @@ class Player:
         opponents[np.arange(len(drawn))[:, None, None], drawn] = others / (GROUP_SIZE - 1)
         pots = np.arange(1.0, GROUP_SIZE + 1).repeat(GROUPS)
         named = pd.Series(pots, self.season.clubs.index[drawn[0].ravel()])
-        return Arm(named, opponents, self._trials(season, batch))
+        placed = drawn.reshape(BATCHES, _GROUP_DRAWS, -1)[:, : self.runs // BATCHES]
+        return Arm(named, opponents, self._trials(season, [schedule], placed))
 
     def _trials(
-        self, season: Season, batch: Callable[[int, Strengths], Batch]
+        self, season: Season, schedules: Sequence[Schedule], placed: Indices | None = None
     ) -> dict[Method, Trial]:
-        runs, trials = self.runs // BATCHES, {}
+        """`placed` has the club in each place, by batch and draw, where that varies."""
+        runs, zones, trials = self.runs // BATCHES, season.format.zones, {}
         draws = min(max(runs // 2, 1), _PARAMETER_DRAWS)
         field = self.training.field(opening_ratings(self.season)["elo"])
-        seeds = [int(substream(self.seed, _STREAM, number)) >> 1 for number in range(BATCHES)]
-        count = partial(_count, season, len(field.ratings), runs)
+        tournament = season_tournament(season, schedules=schedules)
         for method, fit in self.fits.items():
-            every = strengths_of(fit, field, BATCHES * draws, self.seed)
-            shares = np.arange(len(every)).reshape(BATCHES, draws)
-            batches = [batch(number, _part(every, own)) for number, own in enumerate(shares)]
-            counted = []
-            with (
-                stage(f"simulating ({method})", self.seconds) as progress,
-                ThreadPoolExecutor(self.threads or available_cores()) as pool,
-            ):
-                for each in pool.map(count, batches, seeds):
-                    counted.append(each)
-                    progress(len(counted) / BATCHES)
+            strengths = strengths_of(fit, field, BATCHES * draws, self.seed)
+            task = partial(_batch, tournament, zones, strengths, placed, runs, self.seed)
+            with stage(f"simulating ({method})", self.seconds) as progress:
+                counted = self.executor.map(task, BATCHES, progress, nogil=True)
             totals, *rest = map(np.array, zip(*counted, strict=True))
-            trials[method] = Trial(season.format.zones, totals[0], *rest)
+            trials[method] = Trial(zones, totals[0], *rest)
         return trials
 
 
-def _count(season: Season, field: int, runs: int, batch: Batch, seed: int) -> list[NDArray[Any]]:
-    """Play one batch. Returns its part of each array of a `Trial`."""
-    tournament, strengths, clubs = batch
-    everyone = [(1, len(season.clubs))]
-    zones = [(zone.first, zone.last) for zone in season.format.zones]
-    lines = [(last, last) for _, last in zones]
-    tally = Tally(tournament, [*everyone, *zones, *lines], len(strengths))
-    play(tournament, strengths, tally.add, runs=runs, seed=seed, threads=1)
+def _batch(
+    tournament: Tournament,
+    zones: Sequence[Zone],
+    strengths: Strengths,
+    placed: Indices | None,
+    runs: int,
+    seed: int,
+    number: int,
+) -> list[NDArray[Any]]:
+    """Play one batch, on its share of the schedules and draws. Gives its part of a `Trial`."""
+    if len(tournament.schedules) > 1:
+        own = tournament.schedules[number * _SCHEDULES : (number + 1) * _SCHEDULES]
+        tournament = replace(tournament, schedules=own)
+    field, draws = strengths.attack.shape[1], np.arange(len(strengths)).reshape(BATCHES, -1)[number]
+    if placed is None:
+        clubs = np.tile(np.arange(field), (len(draws), 1))
+    else:
+        clubs = placed[number]
+        draws = draws[np.arange(len(clubs)) * len(draws) // len(clubs)]
+    seed = int(substream(seed, _STREAM, number)) >> 1
+
+    everyone, inner = [(1, clubs.shape[1])], [(zone.first, zone.last) for zone in zones]
+    lines = [(zone.last, zone.last) for zone in zones]
+    tally = Tally(tournament, [*everyone, *inner, *lines], len(draws))
+    play(tournament, _part(strengths, draws, clubs), tally.add, runs=runs, seed=seed, threads=1)
 
     points = (tally.club_points * tally.points).sum(axis=1) / runs
-    if clubs is None:
-        clubs = np.tile(np.arange(field), (len(strengths), 1))
-    else:
+    if placed is not None:
         points = np.full(field, np.nan)
-    by_place = (tally.by_club(span).sum(axis=1).ravel() for span in zones)
+    by_place = (tally.by_club(span).sum(axis=1).ravel() for span in inner)
     chances = np.array([np.bincount(clubs.ravel(), each, field) for each in by_place]) / runs
     inside, on_total, on_line = (
         np.array([tally.by_points(span).sum(axis=(0, 1)) for span in spans]) / runs
-        for spans in (zones, everyone, lines)
+        for spans in (inner, everyone, lines)
     )
     cut_line = (on_line * tally.points).sum(axis=1) / on_line.sum(axis=1)
     return [tally.points, chances, points, inside, on_total, cut_line]
 
 
-def _part(strengths: Strengths, draws: Indices, clubs: Indices | None = None) -> Strengths:
-    """Some of the draws, each with its own order of clubs if `clubs` is given."""
-    cells = draws if clubs is None else (draws[:, None], clubs)
+def _part(strengths: Strengths, draws: Indices, clubs: Indices) -> Strengths:
+    """Some of the draws, each with its own order of clubs."""
+    cells = draws[:, None], clubs
     return replace(
         strengths,
         intercept=strengths.intercept[draws],

@@ -7,7 +7,7 @@ import pytest
 from cutline import reports, studies
 from cutline.data.errors import CutlineError
 from cutline.data.load import load_season
-from cutline.studies.backtest import CHANCES
+from cutline.studies.backtesting.scores import CHANCES
 from cutline.studies.backtesting.walk import steps_of
 
 QUICK = {"method": "mle", "runs": 1000}

@@ -1,0 +1,50 @@
+"""What runs on a worker of a cluster. It lends a hand only if it would give the same results."""
+
+import hashlib
+import pickle
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from ... import data, models, simulation, studies
+from .tasks import run_alone
+
+_LIBRARIES = (
+    *("numpy", "scipy", "pandas", "pyarrow", "xarray", "numba", "llvmlite"),
+    *("pymc", "pytensor", "nutpie", "arviz-stats"),
+)
+
+
+def _source_digest() -> str:
+    """An install from git changes the code without changing its version."""
+    digest = hashlib.sha256()
+    for package in (data, models, simulation, studies):
+        for path in sorted(Path(package.__path__[0]).rglob("*"), key=Path.as_posix):
+            if path.suffix in (".py", ".toml", ".csv"):
+                digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:12]
+
+
+# Taken on import, since a worker keeps running the old code when a new one is installed under it.
+VERSIONS = {"cutline code": _source_digest(), **{name: version(name) for name in _LIBRARIES}}
+
+
+def differences(wanted: Mapping[str, str]) -> str:
+    return ", ".join(
+        f"{name} {VERSIONS.get(name)} (here {theirs})"
+        for name, theirs in wanted.items()
+        if VERSIONS.get(name) != theirs
+    )
+
+
+def run(pickled_task: bytes, number: int, nogil: bool) -> Any:
+    task = _unpickled(pickled_task)
+    return task(number) if nogil else run_alone(task, number)
+
+
+@lru_cache(maxsize=1)
+def _unpickled(pickled_task: bytes) -> Callable[[int], Any]:
+    task: Callable[[int], Any] = pickle.loads(pickled_task)
+    return task
