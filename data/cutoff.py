@@ -54,6 +54,9 @@ def known_at(season: Season, cutoff: Cutoff | None) -> Season:
             f"{season.name} has results with no date ({undated}), which may come after the "
             "cut-off. Fill in their dates, or cut an undated season with --matchday."
         )
+    rated_before = cutoff.day
+    if rated_before is None and matches.loc[~known, "home_goals"].notna().any():
+        rated_before = _earliest_start(season)  # A later rating may have seen what is hidden.
     elsewhere = season.other_matches
     if elsewhere is not None:
         elsewhere = _hidden(elsewhere, elsewhere["date"] < (cutoff.day or pd.NaT))
@@ -61,7 +64,7 @@ def known_at(season: Season, cutoff: Cutoff | None) -> Season:
         season,
         # Cards are a total for the whole stage.
         clubs=season.clubs if known[league].all() else season.clubs.assign(cards=np.nan),
-        ratings=_ratings_before(season.ratings, cutoff.day),
+        ratings=_ratings_before(season.ratings, rated_before),
         matches=_hidden(matches, known),
         other_matches=elsewhere,
     )
