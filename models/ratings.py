@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ..data.cutoff import earliest_days
 from ..data.season import Season
 from .strengths import Floats
 
@@ -32,12 +33,11 @@ def opening_ratings(season: Season) -> pd.DataFrame:
 def rated_results(season: Season) -> pd.DataFrame:
     """The results, with `home_elo` and `away_elo`: empty where a club had no rating yet.
 
-    A match with no date takes the opening ratings.
+    A match with no date takes only a rating from before the season could have begun.
     """
     results = season.results
-    dated = results[results["date"].notna()].sort_values("date", kind="stable")
+    dated = results.assign(date=earliest_days(season)).sort_values("date", kind="stable")
     ratings = season.ratings.fillna({"elo_date": _PRE_SEASON}).sort_values("elo_date")
-    opening = opening_ratings(season)["elo"]
     found = {}
     for side in ("home", "away"):
         before = pd.merge_asof(
@@ -49,9 +49,7 @@ def rated_results(season: Season) -> pd.DataFrame:
             right_by="team",
             allow_exact_matches=False,
         )
-        elo = results[side].map(opening).astype(float)
-        elo.loc[dated.index] = before["elo"].to_numpy()
-        found[f"{side}_elo"] = elo
+        found[f"{side}_elo"] = pd.Series(before["elo"].to_numpy(), dated.index)
     return results.assign(**found)
 
 
