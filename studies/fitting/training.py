@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ...data.bundled import bundled_names
-from ...data.cutoff import Cutoff, known_at, other_known_at, pairings
+from ...data.cutoff import Cutoff, earliest_days, known_at, other_known_at, pairings
 from ...data.dates import start_year
 from ...data.errors import CutlineError
 from ...data.load import load_season
@@ -17,6 +17,10 @@ from ...models.ratings import opening_ratings, rated_results, unrated_distributi
 from .rating_scale import on_common_scale
 
 _MOST_UNRATED = 0.25
+_UNDATED = (
+    "has results with no date, which its dated ratings may have seen (fill in the dates, or leave "
+    "elo_date empty for pre-season ratings)"
+)
 _KEPT = ["date", "home", "away", "home_goals", "away_goals", "neutral", "home_elo", "away_elo"]
 
 
@@ -99,7 +103,7 @@ def training_for(
         raise CutlineError("The fitted clubs all have one rating. Give others with --ratings.")
     in_sample = scaled in fitted or bool(_repeats(frame, set(_keys(season.results))).any())
     # A rating from after a result has seen it, whatever the fit learnt from.
-    in_sample |= bool((opening_ratings(season)["elo_date"] > season.results["date"].min()).any())
+    in_sample |= bool((opening_ratings(season)["elo_date"] > earliest_days(season).min()).any())
     return Training(
         scaled, tuple(fitted), RatedMatches(frame, scale), in_sample, (*scaled.notes, *notes)
     )
@@ -207,11 +211,8 @@ def _left_out(
         for reason, count in reasons.items()
         if count
     ]
-    if season.ratings["elo_date"].notna().any() and (undated := int(rated["date"].isna().sum())):
-        notes.append(
-            f"Results of {season.name} with no date ({undated}) are taken to come after its "
-            "earliest ratings. If they do not, those ratings have seen them: fill in the dates."
-        )
+    if both_rated > usable and rated["date"].isna().any():
+        notes.append(f"{season.name} {_UNDATED}.")
     return notes
 
 
@@ -221,6 +222,8 @@ def _why_nothing(seasons: Sequence[Season], cutoff: Cutoff | None) -> str:
             return "has no results" + " before the cut-off" * (cutoff is not None)
         if season.ratings.empty:
             return "has no ratings"
+        if season.results["date"].isna().any():
+            return _UNDATED
         return "has no result between clubs rated before it (give earlier ones with --ratings)"
 
     return "; ".join(f"{season.name} {reason(season)}" for season in seasons)
