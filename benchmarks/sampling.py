@@ -5,7 +5,7 @@
 
 Both fit the 2024/25 Champions League at their defaults, each in a fresh process, timed from after
 the imports, with compilation. ArviZ measures both, over every parameter and effect. cutline keeps
-compiled code on disk, so it is run both with that cache empty and as on any later day.
+compiled code on disk, so it is run both with those caches empty and as on any later day.
 """
 
 import os
@@ -53,7 +53,10 @@ def compare(peer, folder):
     teams = {f"{side}_team": results[side].to_numpy(str) for side in ("home", "away")}
     goals = {key: results[key].to_numpy(int) for key in ("home_goals", "away_goals")}
     np.savez(f"{folder}/matches.npz", **teams, **goals)
-    environment = os.environ | {"PYTENSOR_FLAGS": f"base_compiledir={folder}"}
+    environment = os.environ | {
+        "PYTENSOR_FLAGS": f"base_compiledir={folder}/pytensor",
+        "NUMBA_CACHE_DIR": f"{folder}/numba",
+    }
     jobs = [("cutline, first ever", sys.executable, "cutline")]
     jobs += [("bpl-next", peer, "bpl"), ("cutline", sys.executable, "cutline")] * ROUNDS
     for label, python, tool in jobs:

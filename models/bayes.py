@@ -7,20 +7,21 @@ import numpy as np
 import xarray as xr
 
 from . import clubs, elo
+from .density import PYTENSOR, Density, differentiate
 from .diagnostics import summarise, summarise_effects
 from .elo import Model, RatedMatches
 from .fit import Fit
 from .priors import argument_names
-from .sampler import PYTENSOR, Density, compile_model, compiling, healthy_run
+from .sampler import healthy_run
 from .scores import NUMPY
 from .strengths import Floats
 
-_compiled: dict[tuple[object, ...], Density] = {}
+_densities: dict[tuple[object, ...], Density] = {}
 
 
 def pymc_model(model: Model, matches: RatedMatches) -> Any:
-    """The matches and every number in a prior are data, so one compiled model serves them all."""
-    import pymc as pm  # `sampler` has imported it already, quietly.
+    """The matches and every number in a prior are data, so one graph serves them all."""
+    import pymc as pm  # `density` has imported it already, quietly.
 
     with pm.Model(check_bounds=False) as built:  # A prior's numbers were checked as it was read.
         data = {name: pm.Data(name, values) for name, values in _data(model, matches).items()}
@@ -44,10 +45,9 @@ def pymc_model(model: Model, matches: RatedMatches) -> Any:
 def density_of(model: Model, matches: RatedMatches) -> Density:
     families = ((name, prior.family) for name, prior in model.priors.items())
     shape = (model.name, model.scores.name, *families)
-    if shape not in _compiled:
-        with compiling():
-            _compiled[shape] = compile_model(pymc_model(model, matches))
-    return _compiled[shape]
+    if shape not in _densities:
+        _densities[shape] = differentiate(pymc_model(model, matches))
+    return _densities[shape]
 
 
 def fit_bayes(model: Model, matches: RatedMatches, seed: int, *, brief: bool = False) -> Fit:

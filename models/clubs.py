@@ -71,7 +71,7 @@ def clubs_model(
 def without_slope(fit: Fit) -> Fit:
     """Where no fitted club has a rating, the slope's draws only repeat its prior.
 
-    They are dropped afterwards, so that one compiled model serves seasons of both kinds.
+    They are dropped afterwards, so that one graph serves seasons of both kinds.
     """
     priors = {name: p for name, p in fit.model.priors.items() if name not in ("elo", "elo_sd")}
     assert fit.effects is not None

@@ -4,7 +4,7 @@ Every one has the form
 
     P(x, y) = margin(x; home rate) * margin(y; away rate) * (1 + sum of u(x) * v(y))
 
-and is written against `ops`, which is NUMPY here or PYTENSOR in `sampler`. A rate is always that
+and is written against `ops`, which is NUMPY here or PYTENSOR in `density`. A rate is always that
 side's mean, whatever the dependence.
 """
 

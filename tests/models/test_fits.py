@@ -113,16 +113,16 @@ def test_the_posterior_agrees_with_importance_sampling_under_a_bounded_prior(sea
         )
 
 
-def test_swapping_in_other_matches_and_priors_equals_a_fresh_compile(many, season, monkeypatch):
+def test_swapping_in_other_matches_and_priors_equals_a_fresh_graph(many, season, monkeypatch):
     other, narrow = (
         replace(many, frame=many.frame[200:290]),
         elo_model(priors={"rho": "Normal(0.1, 0.05)"}),
     )
-    monkeypatch.setattr(bayes, "_compiled", {})
+    monkeypatch.setattr(bayes, "_densities", {})
     bayes.fit_bayes(MODEL, season, seed=1)
     swapped = bayes.fit_bayes(narrow, other, seed=1)
-    assert len(bayes._compiled) == 1
-    bayes._compiled.clear()
+    assert len(bayes._densities) == 1
+    bayes._densities.clear()
     xr.testing.assert_equal(swapped.posterior, bayes.fit_bayes(narrow, other, seed=1).posterior)
 
 

@@ -79,9 +79,9 @@ def test_the_sampled_density_is_the_model_as_written():
     edges = np.cumsum([len(density.scalars), *data["sizes"]], dtype=np.int64)
     frame, (_, host, guest) = matches.frame, layout.places
     gap = (frame[["home_elo", "away_elo"]].fillna(frame["low_end"][0]) @ [1, -1]) / matches.scale
-    gaps = []
+    evaluate, gaps = density.given(data, data["sizes"]), []
     for point in np.random.default_rng(0).normal(-0.5, 0.3, (3, edges[-1])):
-        value, _, scalars = density.evaluate(point, edges, *[data[name] for name in density.data])
+        (value,), _, scalars = np.split(evaluate(point), [1, 1 + len(point)])
         p = dict(zip(density.scalars, scalars, strict=True))
         total = sum(
             prior.distribution().logpdf(p[name]) + (np.log(p[name]) if prior.positive else 0)
@@ -104,16 +104,6 @@ def test_the_sampled_density_is_the_model_as_written():
         total += model.scores.log_probability(clubs.NUMPY, *goals, *rates, {"rho": rho}).sum()
         gaps.append(value - total)
     assert np.ptp(gaps) < 1e-6
-
-
-def test_building_the_model_again_finds_its_compiled_code_on_disk(learnt, monkeypatch):
-    monkeypatch.setattr(bayes, "_compiled", {})
-    model, matches = clubs.clubs_model(), learnt.training.matches
-    density, data = bayes.density_of(model, matches), bayes._data(model, matches)
-    edges = np.cumsum([len(density.scalars), *data["sizes"]], dtype=np.int64)
-    density.evaluate(np.zeros(edges[-1]), edges, *[data[name] for name in density.data])
-    assert density.evaluate.stats.cache_hits and not density.evaluate.stats.cache_misses
-    assert not density.evaluate.targetoptions["fastmath"]  # Or it would round unlike fresh code.
 
 
 def test_a_half_unrated_season_runs_and_its_fit_can_be_reused(tmp_path):

@@ -1,0 +1,83 @@
+"""A PyMC model's log density and gradient, as a quick function of one flat point."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from .code_cache import importing_pymc
+from .scores import NUMPY
+from .strengths import Floats
+
+with importing_pymc():
+    import pymc as pm
+    import pytensor
+    import pytensor.tensor as pt
+
+    from .lowering import Shape, Variable, lower
+
+_GENTLE_BELOW = 0.2
+
+
+def _log_factor(factor: Any) -> Any:
+    """The exact logarithm, with a slope that stops growing near zero.
+
+    Where rho meets a match's limit, the true slope is a cliff that throws a trajectory off as a
+    divergence. NUTS weighs points by the density's value, so it is exact under any slope.
+    """
+    held = pytensor.gradient.disconnected_grad
+    linear = factor / held(pt.maximum(factor, _GENTLE_BELOW))
+    return held(pt.log(factor) - linear) + linear
+
+
+PYTENSOR = SimpleNamespace(
+    **{name: getattr(pt, name) for name in vars(NUMPY) if not name.startswith("log_")},
+    log_factorial=lambda goals: 0,  # No parameter bears on it.
+    log_factor=_log_factor,
+)
+
+
+@dataclass(frozen=True)
+class Density:
+    """A model's log density, of one flat point: its scalars, and then its vectors end to end."""
+
+    scalars: list[str]
+    vectors: list[str]  # They must be unbounded, since a point holds them as they are.
+    inputs: list[Variable]
+    data: list[Variable]
+    outputs: list[Variable]  # The value, the gradient, and the scalars on their own scales.
+
+    def given(self, data: Mapping[str, Any], sizes: Sequence[int]) -> Callable[[Floats], Floats]:
+        """From a point to the outputs, end to end. `sizes` are those of the vectors."""
+        shapes = [()] * len(self.scalars) + [(size,) for size in sizes]
+        inputs = dict(zip(self.inputs, shapes, strict=True))
+        values = {each: data[each.name] for each in self.data}
+        try:
+            return lower(inputs, values, self.outputs)
+        except NotImplementedError:  # A later PyMC may write a prior with other operations.
+            return _by_pytensor(inputs, values, self.outputs)
+
+
+def differentiate(model: "pm.Model") -> Density:
+    """Its `pm.Data` can be swapped and its vectors resized afterwards."""
+    scalars, vectors = ([rv for rv in model.free_RVs if rv.ndim == ndim] for ndim in (0, 1))
+    inputs = [model.rvs_to_values[rv] for rv in (*scalars, *vectors)]
+    with pytensor.config.change_flags(cxx=""):  # No C compiler, even to fold a constant.
+        value = model.logp()
+    outputs = [value, *pytensor.grad(value, inputs), *model.replace_rvs_by_values(scalars)]
+    scalars, vectors = ([rv.name for rv in group] for group in (scalars, vectors))
+    return Density(scalars, vectors, inputs, model.data_vars, outputs)
+
+
+def _by_pytensor(
+    inputs: Mapping[Variable, Shape], data: Mapping[Variable, Any], outputs: Sequence[Variable]
+) -> Callable[[Floats], Floats]:
+    """The same function as `lower` gives, after most of a minute of compiling."""
+    flat = pt.concatenate([each.ravel() for each in outputs])
+    givens = {each: pt.constant(values, dtype=each.dtype) for each, values in data.items()}
+    function = pytensor.function(list(inputs), flat, givens=givens, mode="NUMBA")
+    edges = np.cumsum([math.prod(shape) for shape in inputs.values()])[:-1]
+    return lambda point: function(*map(np.reshape, np.split(point, edges), inputs.values()))
