@@ -1,4 +1,9 @@
-"""A result as terminal text, an HTML page and a folder of files."""
+"""A result as terminal text, an HTML page and a folder of files.
+
+Each kind of result has a module of its name in text/, pages/ and exports/, and a line in views.py.
+What the terminal and the page both say, sentences and tables alike, is in its module in words/,
+which they import as `say`. Pages are built from kit/, and text from text/layout.py.
+"""
 
 from .folder import write
 from .views import page, text

@@ -1,4 +1,4 @@
-"""The draw's tables, as the bytes of their files."""
+"""The draw's files."""
 
 import io
 
@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ...studies.draw import DrawResult
-from .tables import Files, csv, fit_files
+from .fit import fit_files
+from .tables import Files, csv, csvs
 
 _SCHEDULES_AT_ONCE = 250
 
@@ -18,10 +19,9 @@ def draw_files(result: DrawResult) -> Files:
     if effects := result.effects:
         names = ("pots", "spread", "strongest", "clubs", "curve", "cutlines", "needed")
         tables |= {f"seeding_{name}": getattr(effects, name) for name in names}
-    files = {f"{name}.csv": csv(table) for name, table in tables.items()}
     return {
         "schedules.csv": _schedules(result),
-        **files,
+        **csvs(**tables),
         **(fit_files(result.fit) if result.fit else {}),
     }
 

@@ -1,15 +1,16 @@
-"""A forecast's tables, and a question's, as the bytes of their files."""
+"""A forecast's files."""
 
 import codecs
 
 import pandas as pd
 
-from ...studies.ask import AskResult
 from ...studies.forecast import ForecastResult
+from ...studies.forecasting.knockouts import Road
 from ...studies.forecasting.projection import Projection
 from ..words.forecast import MISSING_RESULTS
-from ..words.knockouts import road_tables
-from .tables import Files, csv, fit_files, outlook_files
+from .fit import fit_files
+from .tables import Files, csv
+from .thresholds import outlook_files
 
 _OF_A_CLUB = {
     "results": "club-results.csv",
@@ -29,7 +30,7 @@ def forecast_files(result: ForecastResult) -> Files:
         "standings.csv": result.standings,
         "predictions.csv": result.predictions,
         "importance.csv": result.importance,
-        **road_tables(result.road),
+        **_road_tables(result.road),
     }
     clubs = [needs for method in detail.needs.values() for needs in method.values()]
     if clubs := clubs or list(result.team.values()):
@@ -38,16 +39,21 @@ def forecast_files(result: ForecastResult) -> Files:
     if timeline := result.timeline:
         tables |= {"timeline.csv": timeline.chances, "timeline-cutlines.csv": timeline.cutlines}
     files = {name: csv(table) for name, table in tables.items() if table is not None}
-    return outlook_files(result) | files | fit_files(result) | _missing(result.projection)
+    return outlook_files(result) | files | fit_files(result) | form_file(result.projection)
 
 
-def ask_files(result: AskResult) -> Files:
-    asked = result.answers.assign(question=result.question, given=" and ".join(result.given))
-    return {"answer.csv": csv(asked)} | fit_files(result) | _missing(result.projection)
-
-
-def _missing(projection: Projection) -> Files:
+def form_file(projection: Projection) -> Files:
+    """The overdue matches, for the user to fill in."""
     overdue = projection.freshness.overdue
     form = overdue[["matchday", "date", "home", "away", "home_goals", "away_goals"]]
     # Without the mark, Excel garbles accented names, and they no longer match when added.
     return {MISSING_RESULTS: codecs.BOM_UTF8 + csv(form)} if len(form) else {}
+
+
+def _road_tables(road: Road | None) -> dict[str, pd.DataFrame]:
+    if road is None:
+        return {}
+    tables = {"ties.csv": road.ties, "place-values.csv": road.places}
+    if road.money is not None:
+        tables |= {"money.csv": road.money, "match-values.csv": road.matches}
+    return {name: table for name, table in tables.items() if len(table)}

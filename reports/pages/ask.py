@@ -2,11 +2,11 @@
 
 from ...studies.ask import AskResult
 from .. import words
-from ..text.ask import answers
-from ..words import forecast as say
+from ..kit.layout import page, paragraph, section
+from ..words import ask as say
+from ..words.forecast import fitted_on, masthead, simulated
 from .fit import parameter_section, sampler_section
-from .forecast import masthead, opening
-from .kit import page, paragraph, section
+from .forecast import opening
 
 
 def ask_page(result: AskResult) -> str:
@@ -19,9 +19,9 @@ def ask_page(result: AskResult) -> str:
         headline=f"A chance of {chance} that {result.question}"
         + ", given a condition" * bool(given),
         lead=opening(projection),
-        basis=[say.simulated(result, projection), say.fitted_on(projection)],
+        basis=[simulated(result, projection), fitted_on(projection)],
         sections=[
-            section("The answer", *given, *map(paragraph, answers(result))),
+            section("The answer", *given, *map(paragraph, say.answers(result))),
             parameter_section(result),
             sampler_section(result),
         ],

@@ -7,20 +7,21 @@ from markupsafe import Markup
 
 from ...studies.backtest import BASE_RATES, BacktestResult
 from .. import words
-from ..words import backtest as said
-from .axes import Axis, chance_axis
-from .charts import STYLES, Interval, Rule, Series, interval_chart, line_chart
-from .kit import Section, details, figure, grid, page, paragraph, section
-from .tables import Cell, Column, number_column, table, text_column
+from ..columns import Cell, Column, number_column, text_column
+from ..kit.axes import Axis, chance_axis
+from ..kit.charts import STYLES, Interval, Rule, Series, interval_chart, line_chart
+from ..kit.layout import Section, details, figure, grid, page, paragraph, section
+from ..kit.tables import table
+from ..words import backtest as say
 
 
 def backtest_page(result: BacktestResult) -> str:
     return page(
         result,
-        title=said.title(result),
-        headline=said.headline(result),
-        lead=said.findings(result),
-        basis=said.basis(result),
+        title=say.title(result),
+        headline=say.headline(result),
+        lead=say.findings(result),
+        basis=say.basis(result),
         sections=[_matches(result), _calibration(result), _zones(result), _coverage(result)],
     )
 
@@ -38,7 +39,7 @@ def _matches(result: BacktestResult) -> Section:
     return section(
         "How good were the match forecasts?",
         scores(result.scores),
-        paragraph(said.DIFFERENCES, small=True),
+        paragraph(say.DIFFERENCES, small=True),
         grid(*(_gaps(result, rival) for rival in result.scores["forecaster"][1:])) * several,
         details("Season by season", scores(by_season, _seasons(result, by_season)) * several),
         short="Matches",
@@ -51,14 +52,14 @@ def _gaps(result: BacktestResult, rival: str) -> Markup:
     labels = [*(cell.text for cell in _seasons(result, rows).cells), "All"]
     both = pd.concat([rows, overall])
     intervals = [
-        Interval(label, gap, gap - said.CLEAR * error, gap + said.CLEAR * error, style)
+        Interval(label, gap, gap - say.CLEAR * error, gap + say.CLEAR * error, style)
         for label, gap, error in zip(labels, both["rps_diff"], both["rps_se"], strict=True)
         for style in (STYLES[-1 if label == "All" else 0],)
     ]
     return figure(
-        f"The gap to {said.name(result, rival)}",
+        f"The gap to {say.name(result, rival)}",
         interval_chart(intervals, Axis("Gap in RPS", "+.4f"), rules=[Rule(0)]),
-        subtitle=f"± two standard errors. Above zero, {said.name(result, result.lead)} did better",
+        subtitle=f"± two standard errors. Above zero, {say.name(result, result.lead)} did better",
     )
 
 
@@ -80,7 +81,7 @@ def _calibration(result: BacktestResult) -> Section:
                 for at, cases in zip(rows["forecast"], rows["cases"], strict=True)
             },
         )
-        figures.append(figure(said.name(result, str(forecaster)), chart))
+        figures.append(figure(say.name(result, str(forecaster)), chart))
     return section(
         "Did things happen as often as they said?",
         paragraph(
@@ -95,11 +96,11 @@ def _calibration(result: BacktestResult) -> Section:
 def _zones(result: BacktestResult) -> Section | None:
     if (rows := result.zone_scores).empty:
         return None
-    zones = text_column("Zone", [said.zone_label(result, zone) for zone in rows["zone"]])
+    zones = text_column("Zone", [say.zone_label(result, zone) for zone in rows["zone"]])
     columns = [zones, _names(result, rows), number_column("Clubs", rows["clubs"])]
     return section(
         "Who would finish where?",
-        paragraph(said.final_tables(result)),
+        paragraph(say.final_tables(result)),
         table(columns + _score(rows, "brier", "Brier"), label="Brier scores", sortable=False),
         paragraph(
             "Base rates give every club the same chance. A club's forecasts in one season count as "
@@ -125,12 +126,12 @@ def _coverage(result: BacktestResult) -> Section | None:
         title = "Clubs' final points" if quantity == "points" else "Cut lines"
         figures.append(figure(title, table(columns, label=title, sortable=False)))
     return section(
-        "Did the intervals hold?", paragraph(said.COVERAGE), grid(*figures), short="Intervals"
+        "Did the intervals hold?", paragraph(say.COVERAGE), grid(*figures), short="Intervals"
     )
 
 
 def _names(result: BacktestResult, rows: pd.DataFrame) -> Column:
-    return text_column("Forecast", [said.name(result, each) for each in rows["forecaster"]])
+    return text_column("Forecast", [say.name(result, each) for each in rows["forecaster"]])
 
 
 def _seasons(result: BacktestResult, rows: pd.DataFrame) -> Column:
@@ -141,5 +142,5 @@ def _score(rows: pd.DataFrame, score: str, group: str) -> list[Column]:
     gaps = zip(rows[f"{score}_diff"], rows[f"{score}_se"], strict=True)
     return [
         number_column("Score", rows[score], ".4f", group=group, strong=True),
-        Column("Gap", [Cell(said.gap(gap, error), gap) for gap, error in gaps], group),
+        Column("Gap", [Cell(say.gap(gap, error), gap) for gap, error in gaps], group),
     ]

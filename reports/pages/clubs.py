@@ -12,8 +12,9 @@ from markupsafe import Markup
 from ...data.season import Season
 from ...studies.summaries.outlook import Outlook
 from .. import words
-from .kit import Section, details, paragraph, section
-from .tables import Column, chance_column, heat_map, number_column, table, text_column
+from ..columns import Column, chance_column, number_column, text_column
+from ..kit.layout import Section, details, paragraph, section
+from ..kit.tables import heat_map, table
 
 _MOST_CHANCE_COLUMNS = 6
 

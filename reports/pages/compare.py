@@ -8,12 +8,13 @@ from markupsafe import Markup
 from ...studies.compare import CompareResult
 from ...studies.summaries.outlook import Line
 from .. import words
-from ..words import compare as said
-from .axes import Axis, chance_axis
-from .charts import STYLES, Interval, Series, Style, interval_chart, line_chart
+from ..columns import Column, chance_column, number_column, text_column
+from ..kit.axes import Axis, chance_axis
+from ..kit.charts import STYLES, Interval, Series, Style, interval_chart, line_chart
+from ..kit.layout import Section, callout, details, figure, grid, join, page, paragraph, section
+from ..kit.tables import table
+from ..words import compare as say
 from .fit import parameter_table
-from .kit import Section, callout, details, figure, grid, join, page, paragraph, section
-from .tables import Column, chance_column, number_column, table, text_column
 
 _MOST_INTERVALS = 5
 _STYLES: dict[str, Style] = {
@@ -38,9 +39,9 @@ def compare_page(result: CompareResult) -> str:
     return page(
         result,
         title=result.season.title,
-        headline=said.headline(result),
-        lead=[*said.model_effect(result)[:1], *said.method_effect(result)[:1]],
-        basis=said.basis(result),
+        headline=say.headline(result),
+        lead=[*say.model_effect(result)[:1], *say.method_effect(result)[:1]],
+        basis=say.basis(result),
         sections=[
             _model_section(result),
             _method_section(result),
@@ -55,19 +56,19 @@ def _model_section(result: CompareResult) -> Section:
     method = words.methods(result)[0]
 
     def curves(line: Line) -> list[Curve]:
-        each = [result.scores, *said.leading_rivals(result)]
+        each = [result.scores, *say.leading_rivals(result)]
         return [
             (
-                said.model_title(scores),
+                say.model_title(scores),
                 STYLES[at % len(STYLES)],
-                said.curve(result, line, method, scores),
+                say.curve(result, line, method, scores),
             )
             for at, scores in enumerate(each)
         ]
 
     return section(
         "Which model do the data favour?",
-        paragraph(*said.evidence(result), *said.model_effect(result)[1:]),
+        paragraph(*say.evidence(result), *say.model_effect(result)[1:]),
         table(_model_columns(result.models), label="The models' scores", sortable=False),
         paragraph(
             "Lower AIC is better. The likelihood ratio is against independent Poisson, with a "
@@ -87,14 +88,14 @@ def _model_columns(models: pd.DataFrame) -> list[Column]:
     def errors(name: str) -> list[str]:
         return [f"±{error:.1f}" if error > 0 else "" for error in models[name]]
 
-    columns = [text_column("Model", map(said.model_title, models["rival"]))]
+    columns = [text_column("Model", map(say.model_title, models["rival"]))]
     if "aic" in models:
         columns += [
             number_column("Log-likelihood", models["log_likelihood"], ",.2f", group="MLE"),
             number_column("AIC", models["aic"], ",.2f", group="MLE", strong=True),
             number_column("Ratio", models["likelihood_ratio"], ",.2f", group="MLE"),
-            number_column("p", models["p_value"], said.p_value, group="MLE"),
-            number_column("Holm", models["p_holm"], said.p_value, group="MLE"),
+            number_column("p", models["p_value"], say.p_value, group="MLE"),
+            number_column("Holm", models["p_holm"], say.p_value, group="MLE"),
         ]
     if "elpd_loo" in models:
         columns += [
@@ -126,7 +127,7 @@ def _method_section(result: CompareResult) -> Section:
             f"{refits.size:,} times: a parametric bootstrap."
             if refits
             else "",
-            *said.method_effect(result),
+            *say.method_effect(result),
         ),
         grid(*(_interval_figure(result, line, names) for line in words.open_lines(result))),
         details("The parameters", parameter_table(result)),
@@ -135,12 +136,12 @@ def _method_section(result: CompareResult) -> Section:
 
 
 def _interval_figure(result: CompareResult, line: Line, names: dict[str, str]) -> Markup:
-    totals = said.in_doubt(result, line, 0.02)
+    totals = say.in_doubt(result, line, 0.02)
     intervals = [
         Interval(words.counted(total, "point"), chance, lower, upper, _STYLES[method], name)
         for total in totals[:: max(1, -(-len(totals) // _MOST_INTERVALS))]
         for method, name in names.items()
-        if (curve := said.curve(result, line, method)) is not None
+        if (curve := say.curve(result, line, method)) is not None
         for chance, lower, upper in curve.reindex([total])[["probability", "lower", "upper"]].values
     ]
     if not intervals:
@@ -155,10 +156,10 @@ def _prior_section(result: CompareResult) -> Section | None:
     methods = [
         m for m in ("prior", "bayes", "narrower", "wider") if (result.scores, m) in result.variants
     ]
-    names = said.VARIANTS | {"bayes": "Posterior"}
+    names = say.VARIANTS | {"bayes": "Posterior"}
 
     def curves(line: Line) -> list[Curve]:
-        return [(names[each], _STYLES[each], said.curve(result, line, each)) for each in methods]
+        return [(names[each], _STYLES[each], say.curve(result, line, each)) for each in methods]
 
     parameters = list(result.fits["bayes"].model.priors)
     columns = [text_column("Parameter", parameters)]
@@ -173,7 +174,7 @@ def _prior_section(result: CompareResult) -> Section | None:
         ]
     return section(
         "Do the priors matter?",
-        paragraph(*said.prior_effect(result)),
+        paragraph(*say.prior_effect(result)),
         grid(*(_curve_figure(result, line, curves(line)) for line in words.open_lines(result))),
         paragraph(
             "The grey curve is the prior predictive: the season simulated from the priors, with no",
@@ -188,7 +189,7 @@ def _prior_section(result: CompareResult) -> Section | None:
 
 def _curve_figure(result: CompareResult, line: Line, curves: Sequence[Curve]) -> Markup:
     """Only the first curve shows its interval."""
-    if not (doubtful := said.in_doubt(result, line)):
+    if not (doubtful := say.in_doubt(result, line)):
         return Markup()
     totals = range(doubtful[0] - 1, doubtful[-1] + 2)
     series, columns = [], [number_column("Points", totals, strong=True)]
@@ -207,7 +208,7 @@ def _curve_figure(result: CompareResult, line: Line, curves: Sequence[Curve]) ->
 def _driver_section(result: CompareResult) -> Section | None:
     figures = []
     for line in words.open_lines(result):
-        if len(rows := said.widest(result, line)):
+        if len(rows := say.widest(result, line)):
             axis = Axis("Share of the variance", ".0%", (0, 1), tick_format=".0%")
             total = words.counted(rows["points"].iloc[0], "point")
             title = f"{words.capital(line.zone.label)} on {total}"
@@ -217,7 +218,7 @@ def _driver_section(result: CompareResult) -> Section | None:
         return None
     return section(
         "Which parameter makes the interval wide?",
-        paragraph(*said.driver_effect(result)),
+        paragraph(*say.driver_effect(result)),
         grid(*figures),
         paragraph(
             "Each is at the total with the widest interval. elo is how much ratings count, home",
@@ -230,11 +231,11 @@ def _driver_section(result: CompareResult) -> Section | None:
 
 
 def _decision_section(result: CompareResult) -> Section:
-    opening, *careful = said.decisions(result)
+    opening, *careful = say.decisions(result)
     targets = Markup()
     if result.decisions is not None:
         aims = {line.zone.name: words.capital(words.aim(line)) for line in words.open_lines(result)}
-        rows = said.contested(result, result.decisions)
+        rows = say.contested(result, result.decisions)
         columns = [
             text_column("Aim", rows["zone"].map(aims), notes=rows["verdict"].map(_VERDICTS)),
             number_column("Sure", rows["level"], ".0%"),

@@ -10,11 +10,23 @@ from markupsafe import Markup
 
 from ...studies.summaries.outlook import Line, Outlook
 from .. import words
-from . import findings
-from .axes import Axis, chance_axis
-from .charts import METHOD_STYLES, Rule, Series, Tokens, histogram, line_chart
-from .kit import Section, callout, details, facts, figure, grid, join, paragraph, render, section
-from .tables import chance_column, number_column, table, text_column
+from ..columns import chance_column, number_column, text_column
+from ..kit.axes import Axis, chance_axis
+from ..kit.charts import METHOD_STYLES, Rule, Series, Tokens, histogram, line_chart
+from ..kit.layout import (
+    Section,
+    callout,
+    details,
+    facts,
+    figure,
+    grid,
+    join,
+    paragraph,
+    render,
+    section,
+)
+from ..kit.tables import table
+from ..words import findings
 
 _RARE = 0.002
 _MOST_LABELS = 9

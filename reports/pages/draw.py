@@ -6,25 +6,26 @@ from markupsafe import Markup
 from ...studies.draw import DrawResult
 from ...studies.drawing.seeding import SEEDINGS
 from .. import words
-from ..words import draw as said
-from .axes import Axis, chance_axis
-from .charts import Interval, Rule, Series, interval_chart, line_chart
-from .kit import Section, callout, details, figure, grid, page, paragraph, section
-from .tables import Cell, Column, chance_column, number_column, table, text_column
+from ..columns import Cell, Column, chance_column, number_column, text_column
+from ..kit.axes import Axis, chance_axis
+from ..kit.charts import Interval, Rule, Series, interval_chart, line_chart
+from ..kit.layout import Section, callout, details, figure, grid, page, paragraph, section
+from ..kit.tables import table
+from ..words import draw as say
 
 
 def draw_page(result: DrawResult) -> str:
-    effects, sampled = result.effects, said.sampled(result)
-    lead = said.luck_findings(result) or sampled
+    effects, sampled = result.effects, say.sampled(result)
+    lead = say.luck_findings(result) or sampled
     if effects:
-        spread, strongest, _, thresholds = said.seeding_findings(result, "league")
+        spread, strongest, _, thresholds = say.seeding_findings(result, "league")
         lead = [spread, strongest, thresholds]
     return page(
         result,
         title=f"{result.season.title}: the draw",
-        headline=said.headline(result),
+        headline=say.headline(result),
         lead=lead,
-        basis=[*said.basis(result), said.ERRORS] if result.fit else [],
+        basis=[*say.basis(result), say.ERRORS] if result.fit else [],
         sections=[
             *(
                 _seeding(result, each)
@@ -39,13 +40,13 @@ def draw_page(result: DrawResult) -> str:
 def _change_column(
     title: str, rows: pd.DataFrame, name: str, group: str, scale: int = 100, digits: int = 1
 ) -> Column:
-    errors = [said.error(mcse, scale, digits) for mcse in rows["mcse"]]
+    errors = [say.error(mcse, scale, digits) for mcse in rows["mcse"]]
     return number_column(title, rows[name] * scale, f"+.{digits}f", notes=errors, group=group)
 
 
 def _luck(result: DrawResult) -> Section:
     assert result.luck
-    points = said.by_luck(result)
+    points = say.by_luck(result)
     opponents = result.luck.opponents.set_index("team").loc[points.index]
     columns = [
         text_column("Club", points.index),
@@ -53,7 +54,7 @@ def _luck(result: DrawResult) -> Section:
         _change_column("Luck", points, "luck", "Expected points", 1, 2),
     ]
     for zone in result.season.format.zones:
-        rows, group = said.zone_luck(result, zone), words.capital(zone.label)
+        rows, group = say.zone_luck(result, zone), words.capital(zone.label)
         for name in ("real", "average"):
             chances = rows[name].to_frame("probability")
             columns.append(chance_column(name.title(), chances, group=group))
@@ -75,7 +76,7 @@ def _luck(result: DrawResult) -> Section:
     ]
     return section(
         "Who was lucky?",
-        paragraph(*said.luck_findings(result)) if result.effects else "",
+        paragraph(*say.luck_findings(result)) if result.effects else "",
         figure(
             "The real schedule against the average legal one",
             table(columns, label="Each club's luck"),
@@ -94,15 +95,15 @@ def _luck(result: DrawResult) -> Section:
 def _seeding(result: DrawResult, design: str) -> Section:
     effects = result.effects
     assert effects
-    names, *values = zip(*said.seeding_rows(result, design), strict=True)
+    names, *values = zip(*say.seeding_rows(result, design), strict=True)
     titles = ("By coefficient", "By Elo", "Difference")
     summary = [
         Column(title, [Cell(v) for v in each]) for title, each in zip(titles, values, strict=True)
     ]
     zones = {zone: label for (own, zone), label in effects.labels.items() if own == design}
-    clubs = said.lead(result, effects.clubs, design=design)
+    clubs = say.lead(result, effects.clubs, design=design)
     order = clubs.groupby("team")["difference"].sum().sort_values(ascending=False).index
-    pots = said.lead(result, effects.pots, design=design).set_index("team").loc[order]
+    pots = say.lead(result, effects.pots, design=design).set_index("team").loc[order]
     columns = [
         text_column("Club", order),
         *(
@@ -119,27 +120,25 @@ def _seeding(result: DrawResult, design: str) -> Section:
             chances = rows[by].to_frame("probability")
             columns.append(chance_column(words.capital(name), chances, group=group))
         columns.append(_change_column("Change", rows, "difference", group))
-    findings, league = said.seeding_findings(result, design), design == "league"
+    findings, league = say.seeding_findings(result, design), design == "league"
     return section(
         "What would seeding by Elo change?" if league else "And in the old eight groups of four?",
-        paragraph(said.design_basis(result, design)),
+        paragraph(say.design_basis(result, design)),
         *([] if league else [paragraph(*findings[:2])]),
         paragraph(*findings[2 : 3 if league else None]),
-        callout("A best case for Elo.", said.ELO_IS_TRUE)
-        if league and said.elo_is_true(result)
+        callout("A best case for Elo.", say.ELO_IS_TRUE)
+        if league and say.elo_is_true(result)
         else "",
-        table(
-            [text_column("Measure", names), *summary], label=said.DESIGNS[design], sortable=False
-        ),
+        table([text_column("Measure", names), *summary], label=say.DESIGNS[design], sortable=False),
         grid(*(_curve(result, design, zone, label) for zone, label in zones.items())),
-        details("Who gains and who loses", table(columns, label=f"{said.DESIGNS[design]}: clubs")),
+        details("Who gains and who loses", table(columns, label=f"{say.DESIGNS[design]}: clubs")),
         short="Seeding" if league else "Groups of four",
     )
 
 
 def _curve(result: DrawResult, design: str, zone: str, label: str) -> Markup:
     assert result.effects
-    rows = said.lead(result, result.effects.curve, design=design, zone=zone)
+    rows = say.lead(result, result.effects.curve, design=design, zone=zone)
     doubtful = rows.loc[rows["elo"].between(0.005, 0.995), "points"]
     if doubtful.empty:
         return Markup()
@@ -149,7 +148,7 @@ def _curve(result: DrawResult, design: str, zone: str, label: str) -> Markup:
         Series("By Elo", rows["points"], rows["elo"]),
     ]
     remarks = {
-        points: f"Difference: {said.change(difference, mcse, 100)}"
+        points: f"Difference: {say.change(difference, mcse, 100)}"
         for points, difference, mcse in rows[["points", "difference", "mcse"]].to_numpy()
     }
     chart = line_chart(

@@ -7,8 +7,9 @@ import pandas as pd
 from ...models.clubs import label
 from ...studies.fit import FitResult
 from .. import words
-from .kit import Section, details, paragraph, section
-from .tables import Column, number_column, table, text_column
+from ..columns import Column, number_column, text_column
+from ..kit.layout import Section, details, paragraph, section
+from ..kit.tables import table
 
 
 def effect_section(result: FitResult) -> Section | None:

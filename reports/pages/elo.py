@@ -7,11 +7,12 @@ from markupsafe import Markup
 from ...studies.elo import EloResult
 from ...studies.rating.calendar import LISTED
 from .. import words
-from ..words import elo as said
-from .axes import Axis, chance_axis
-from .charts import STYLES, Series, line_chart
-from .kit import Section, details, figure, grid, page, paragraph, section
-from .tables import Cell, Column, number_column, table, text_column
+from ..columns import Cell, Column, number_column, text_column
+from ..kit.axes import Axis, chance_axis
+from ..kit.charts import STYLES, Series, line_chart
+from ..kit.layout import Section, details, figure, grid, page, paragraph, section
+from ..kit.tables import table
+from ..words import elo as say
 
 _SHOWN, _MOST_ROWS = 20, 1000
 _LINES, _POINTS_ON_A_LINE = 5, 200
@@ -26,10 +27,10 @@ _STARTS = {
 def elo_page(result: EloResult) -> str:
     return page(
         result,
-        title=said.title(result),
-        headline=said.headline(result),
-        lead=said.lead(result),
-        basis=[said.basis(result), "" if result.tuning else _settings(result)],
+        title=say.title(result),
+        headline=say.headline(result),
+        lead=say.lead(result),
+        basis=[say.basis(result), "" if result.tuning else _settings(result)],
         sections=[
             _tuning_section(result),
             _rating_section(result),
@@ -40,14 +41,14 @@ def elo_page(result: EloResult) -> str:
 
 
 def _settings(result: EloResult) -> str:
-    given = said.settings_by_option(result.settings).items()
+    given = say.settings_by_option(result.settings).items()
     return f"Settings: {', '.join(f'{name} {value}' for name, value in given)}."
 
 
 def _tuning_section(result: EloResult) -> Section | None:
     if (tuning := result.tuning) is None:
         return None
-    before, after = map(said.settings_by_option, (tuning.before, result.settings))
+    before, after = map(say.settings_by_option, (tuning.before, result.settings))
     before.setdefault("international-advantage", before["home-advantage"])
     settings = [
         text_column("Setting", after),
@@ -77,7 +78,7 @@ def _tuning_section(result: EloResult) -> Section | None:
 
 
 def _rating_section(result: EloResult) -> Section:
-    clubs = said.active(result).head(_MOST_ROWS)
+    clubs = say.active(result).head(_MOST_ROWS)
     rest = clubs[_SHOWN:]
     idle = len(result.clubs) - len(clubs)
     return section(

@@ -7,8 +7,10 @@ import pandas as pd
 from markupsafe import Markup
 
 from .. import words
-from ..words import replication as said
-from .tables import Cell, Column, table, text_column
+from ..columns import Cell, Column, text_column
+from ..kit.tables import table
+from ..words import replication as say
+from ..words.numbers import Row
 
 _MISS_SHADE = 3
 _ROWS = ("Paper", "Ours", "Difference")
@@ -36,7 +38,7 @@ def three_rows(cells: pd.DataFrame, down: str, across: str, label: str) -> Marku
         shown = []
         for row, height in zip(rows.to_dict("records"), heights, strict=True):
             paper = Cell(row["printed"].replace("-", "−"))
-            shown += [paper, Cell(said.like_printed(row)), _difference(row)][:height]
+            shown += [paper, Cell(say.like_printed(row)), _difference(row)][:height]
         title = f"Pot {key}" if str(key).isdigit() else heading(key)
         columns.append(Column(title, shown, kind="number chance warm"))
     lines = list(accumulate(heights[:-1])) if known.any() else []
@@ -54,8 +56,8 @@ def ways(cells: pd.DataFrame, names: Sequence[str], label: str, source: str = "P
         ),
     ]
     for at, (method, rows) in enumerate(by_method):
-        records, group = rows.to_dict("records"), said.WAYS.get(str(method), "")
-        ours = [Cell(said.like_printed(row), note=_interval(row)) for row in records]
+        records, group = rows.to_dict("records"), say.WAYS.get(str(method), "")
+        ours = [Cell(say.like_printed(row), note=_interval(row)) for row in records]
         # Only the first way is meant to match the paper.
         gaps = [_difference(row, marked=at == 0) for row in records]
         columns += [
@@ -65,12 +67,12 @@ def ways(cells: pd.DataFrame, names: Sequence[str], label: str, source: str = "P
     return table(columns, label=label, sortable=False)
 
 
-def _difference(row: said.Row, marked: bool = True) -> Cell:
+def _difference(row: Row, marked: bool = True) -> Cell:
     missed = marked and pd.notna(row["agrees"]) and not row["agrees"]
-    return Cell(said.like_printed(row, "difference"), shade=_MISS_SHADE * missed)
+    return Cell(say.like_printed(row, "difference"), shade=_MISS_SHADE * missed)
 
 
-def _interval(row: said.Row) -> str:
+def _interval(row: Row) -> str:
     if pd.isna(row.get("lower")):
         return ""
     if row["printed"].endswith("%"):

@@ -1,8 +1,6 @@
 """The parameters, predictive checks and sampler health, for any `FitResult`."""
 
-from collections.abc import Hashable, Mapping
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,13 +11,15 @@ from ...simulation.tally import Counts
 from ...studies.fit import FitResult
 from ...studies.fitting.league_fit import LeagueFit
 from .. import words
-from . import findings
-from .axes import Axis
-from .charts import METHOD_STYLES, Rule, Series, histogram, line_chart
+from ..columns import Column, number_column, text_column
+from ..kit.axes import Axis
+from ..kit.charts import METHOD_STYLES, Rule, Series, histogram, line_chart
+from ..kit.layout import Section, callout, details, facts, figure, grid, page, paragraph, section
+from ..kit.tables import table
+from ..words import fit as say
+from ..words.numbers import Row
 from .effects import effect_section
-from .kit import Section, callout, details, facts, figure, grid, page, paragraph, section
 from .strengths import strength_section
-from .tables import Column, number_column, table, text_column
 
 _MEANINGS = {
     "intercept": "Log of the goals expected away from home, against an equal",
@@ -43,8 +43,8 @@ def fit_page(result: FitResult) -> str:
     return page(
         result,
         title=fitted[0].title if len(fitted) == 1 else words.counted(len(fitted), "season"),
-        headline=findings.fit_headline(result),
-        lead=findings.effects(result),
+        headline=say.headline(result),
+        lead=say.effects(result),
         basis=[f"{words.model_name(result)}.", words.fitted_on(result.training)],
         sections=[
             parameter_section(result, effects=False),
@@ -62,7 +62,7 @@ def parameter_section(result: FitResult, *, effects: bool = True) -> Section:
     names = list(fit.model.priors)
     return section(
         "What the model learnt",
-        paragraph(*findings.effects(result)) if effects else "",
+        paragraph(*say.effects(result)) if effects else "",
         grid(*(density_figure(result, name) for name in names), columns=min(len(names), 4)),
         paragraph(
             "On the posterior's scale, a wide prior lies along the floor."
@@ -215,7 +215,7 @@ def _meaning(result: FitResult, name: str) -> str:
     return _MEANINGS.get(name, "").format(scale=result.training.matches.scale)
 
 
-def _check_figure(method: str, check: Mapping[Hashable, Any], values: Counts) -> Markup:
+def _check_figure(method: str, check: Row, values: Counts) -> Markup:
     name, low, high = check["statistic"], int(values.min()), int(values.max())
     width = (high - low) // _MOST_BARS + 1  # In whole counts, so that no bar holds an extra one.
     shares = np.bincount((values.astype(int) - low) // width) / len(values)

@@ -9,18 +9,17 @@ from ...studies.forecast import ForecastResult
 from ...studies.forecasting.projection import Projection
 from ...studies.summaries.outlook import Outlook
 from .. import words
+from ..columns import chance_column, number_column, text_column
+from ..kit.layout import Section, details, page, paragraph, section
+from ..kit.tables import table
+from ..words import findings, knockouts, needs
 from ..words import forecast as say
-from ..words import knockouts as knockout_words
-from ..words import needs as needs_words
-from . import findings
 from .clubs import club_order, club_section, position_section
 from .curves import curve_section, cut_line_section
 from .effects import effect_section
 from .fit import check_section, parameter_section, sampler_section
-from .kit import Section, details, page, paragraph, section
 from .knockouts import europe_section, money_section, road_section
 from .needs import needs_section
-from .tables import chance_column, number_column, table, text_column
 from .timeline import timeline_section
 from .what_if import what_if_section
 
@@ -61,7 +60,7 @@ def forecast_page(result: ForecastResult) -> str:
     def with_panel(panel: Section | None) -> str:
         return page(
             result,
-            title=masthead(projection),
+            title=say.masthead(projection),
             headline=_headline(result),
             lead=[*opening(projection), *_answers(result)],
             basis=[
@@ -76,11 +75,6 @@ def forecast_page(result: ForecastResult) -> str:
     return with_panel(what_if_section(result, MOST_BYTES - len(with_panel(None).encode())))
 
 
-def masthead(projection: Projection) -> str:
-    last = projection.freshness.last_result
-    return projection.season.title + (f", results to {words.day(last)}" if last else "")
-
-
 def opening(projection: Projection) -> list[str]:
     """Old results are the first thing that a reader must know, and an assumption the second."""
     found, age = projection.freshness, say.freshness(projection)
@@ -90,23 +84,21 @@ def opening(projection: Projection) -> list[str]:
 
 def _headline(result: ForecastResult) -> str:
     if result.season.finished:
-        return knockout_words.headline(result.road) if result.road else "The final table"
+        return knockouts.headline(result.road) if result.road else "The final table"
     if not result.team or not (lines := words.open_lines(result)):
         return findings.headline(result)
-    zones = needs_words.by_zone(result.team[result.projection.lead], lines)
+    zones = needs.by_zone(result.team[result.projection.lead], lines)
     need = min(zones, key=lambda need: abs(need.overall[""]["safe"] - 0.5))
-    return (
-        f"{need.team}’s chance of {say.goal(need.line)} is {needs_words.chance(need.overall[''])}"
-    )
+    return f"{need.team}’s chance of {words.goal(need.line)} is {needs.chance(need.overall[''])}"
 
 
 def _answers(result: ForecastResult) -> list[str]:
     if result.season.finished:
-        return [knockout_words.basis(result.road)] if result.road else []
+        return [knockouts.basis(result.road)] if result.road else []
     lines = [line for line in findings.headline_lines(result) if line in words.open_lines(result)]
     if result.team:
-        zones = needs_words.by_zone(result.team[result.projection.lead], lines)
-        return list(map(needs_words.verdict, zones))
+        zones = needs.by_zone(result.team[result.projection.lead], lines)
+        return list(map(needs.verdict, zones))
     return [words.answer(result, line) for line in lines]
 
 
@@ -115,7 +107,7 @@ def _match_section(result: ForecastResult) -> Section:
     rows = result.predictions[result.predictions["method"] == method]
     stakes = say.biggest_matches(result.importance, method, len(rows))
     rows = rows.merge(stakes.drop(columns="matchday"), how="left", on=["date", "home", "away"])
-    goals = {line.zone.name: say.short_goal(line).lower() for line in result.lines}
+    goals = {line.zone.name: words.short_goal(line).lower() for line in result.lines}
 
     def matches(some: pd.DataFrame) -> str:
         records = some.to_dict("records")

@@ -8,10 +8,11 @@ from markupsafe import Markup
 from ...studies.forecast import ForecastResult
 from ...studies.forecasting.knockouts import Road
 from .. import words
+from ..columns import Column, chance_column, number_column, text_column
+from ..kit.layout import Section, details, figure, paragraph, section
+from ..kit.tables import table
 from ..words import knockouts as say
 from ..words.forecast import match, when
-from .kit import Section, details, figure, paragraph, section
-from .tables import Column, chance_column, number_column, table, text_column
 
 _MOST_ROWS = 12  # Shown at once. The others are folded away.
 

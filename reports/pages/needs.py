@@ -7,12 +7,13 @@ from markupsafe import Markup
 from ...studies.forecast import ForecastResult
 from ...studies.forecasting.needs import Needs
 from .. import words
-from ..words import forecast as say
-from ..words import needs as needs_words
-from ..words.forecast import Row
+from ..columns import Cell, Column, number_column, shade, text_column
+from ..kit.layout import Section, details, figure, grid, join, paragraph, render, section
+from ..kit.tables import table
+from ..words import needs as say
+from ..words.forecast import match, when
 from ..words.needs import Need
-from .kit import Section, details, figure, grid, join, paragraph, render, section
-from .tables import Cell, Column, number_column, shade, table, text_column
+from ..words.numbers import Row
 from .timeline import club_chart
 
 _MOST_MARGINS = 7
@@ -50,10 +51,10 @@ def _most_in_doubt(result: ForecastResult) -> str:
 
 
 def _panel(result: ForecastResult, needs: Needs) -> Markup:
-    zones = needs_words.by_zone(needs, words.open_lines(result))
+    zones = say.by_zone(needs, words.open_lines(result))
     return join(
         [
-            paragraph(needs_words.standing(result.projection, result.standings, needs.team)),
+            paragraph(say.standing(result.projection, result.standings, needs.team)),
             grid(*map(_zone, zones), columns=min(len(zones), 2)),
             club_chart(result, needs.team),
         ]
@@ -61,9 +62,9 @@ def _panel(result: ForecastResult, needs: Needs) -> Markup:
 
 
 def _zone(need: Need) -> Markup:
-    title = f"{say.short_goal(need.line)}: {needs_words.chance(need.overall[''])}"
+    title = f"{words.short_goal(need.line)}: {say.chance(need.overall[''])}"
     if need.settled:
-        return figure(title, paragraph(needs_words.verdict(need)))
+        return figure(title, paragraph(say.verdict(need)))
     return figure(
         title,
         _needed(need),
@@ -72,12 +73,12 @@ def _zone(need: Need) -> Markup:
         details("By the overdue result", _by_overdue(need)),
         _goals(need),
         _matches(need),
-        subtitle=needs_words.verdict(need),
+        subtitle=say.verdict(need),
     )
 
 
 def _safe(title: str, rows: Iterable[Row]) -> Column:
-    said = [(needs_words.chance(row), row["safe"]) for row in rows]
+    said = [(say.chance(row), row["safe"]) for row in rows]
     cells = [Cell(text) if text == "?" else Cell(text, shade=shade(safe)) for text, safe in said]
     return Column(title, cells, kind="chance")
 
@@ -117,7 +118,7 @@ def _by_overdue(need: Need) -> Markup:
 
 
 def _goals(need: Need) -> Markup:
-    if not (sentence := needs_words.goals_matter(need)):
+    if not (sentence := say.goals_matter(need)):
         return Markup()
     columns = [
         _safe(words.number(row["goal_difference"], "+.0f"), [row])
@@ -132,8 +133,8 @@ def _goals(need: Need) -> Markup:
 def _matches(need: Need) -> Markup:
     rows, outcomes = need.matches, {"if_home": "Home", "if_draw": "Draw", "if_away": "Away"}
     columns = [
-        text_column("Other matches", map(say.match, rows), notes=map(say.when, rows)),
-        text_column("Root for", map(needs_words.root_for, rows)),
+        text_column("Other matches", map(match, rows), notes=map(when, rows)),
+        text_column("Root for", map(say.root_for, rows)),
         *(
             number_column(title, [row[name] for row in rows], words.percent, group="Chance after")
             for name, title in outcomes.items()

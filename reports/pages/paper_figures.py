@@ -6,10 +6,10 @@ from markupsafe import Markup
 
 from ...models.fit import Fit
 from ...studies.replication.simulated import RHOS
-from ..words import replication as said
-from .axes import Axis, chance_axis
-from .charts import METHOD_STYLES, Series, Style, line_chart
-from .kit import figure
+from ..kit.axes import Axis, chance_axis
+from ..kit.charts import METHOD_STYLES, Series, Style, line_chart
+from ..kit.layout import figure
+from ..words import replication as say
 
 _STYLES: dict[str, Style] = {"printed": "green", **METHOD_STYLES}
 _IN_DOUBT = (0.001, 0.9999)
@@ -77,4 +77,4 @@ def swayed(cells: pd.DataFrame) -> list[int]:
 
 def _series(rows: pd.DataFrame, x: str, way: str, *, named: bool = True) -> Series:
     ends = rows["lower"], rows["upper"]
-    return Series(said.WAYS[way] * named, rows[x], rows["ours"], *ends, _STYLES[way], "smooth")
+    return Series(say.WAYS[way] * named, rows[x], rows["ours"], *ends, _STYLES[way], "smooth")

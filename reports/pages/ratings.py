@@ -8,11 +8,12 @@ from markupsafe import Markup
 from ...studies.predictors.checks import RESAMPLES
 from ...studies.predictors.ratings import RatingsResult
 from .. import words
-from ..words import ratings as said
-from .axes import Axis, chance_axis
-from .charts import Interval, Rule, Series, Style, interval_chart, line_chart
-from .kit import Section, details, figure, grid, page, paragraph, section
-from .tables import Cell, Column, number_column, table, text_column
+from ..columns import Cell, Column, number_column, text_column
+from ..kit.axes import Axis, chance_axis
+from ..kit.charts import Interval, Rule, Series, Style, interval_chart, line_chart
+from ..kit.layout import Section, details, figure, grid, page, paragraph, section
+from ..kit.tables import table
+from ..words import ratings as say
 
 _STYLES: dict[str, Style] = {"coefficient": "orange", "elo": "blue"}
 _PERIOD_STYLES: dict[str, Style] = {"all": "blue", "early": "green", "late": "purple"}
@@ -33,9 +34,9 @@ _TERMS = {"constant": "Constant", "coefficient": "Coefficient gap", "elo": "Elo 
 def ratings_page(result: RatingsResult) -> str:
     return page(
         result,
-        title=said.title(result),
-        headline=said.headline(result),
-        lead=said.lead(result),
+        title=say.title(result),
+        headline=say.headline(result),
+        lead=say.lead(result),
         basis=[
             "Logistic regressions on the gap between two clubs' pre-season ratings. AUC is the "
             "chance that a model ranks a success above a failure: 0.5 is a coin toss."
@@ -52,17 +53,17 @@ def ratings_page(result: RatingsResult) -> str:
 
 
 def _lead_section(result: RatingsResult) -> Section:
-    differences = said.overall(result.differences)
+    differences = say.overall(result.differences)
     units = words.listed(dict.fromkeys(differences["resampled"]))
     curves = [
-        figure(said.SAMPLES[row["sample"]], _roc(result, row), subtitle=f"{row['n']:,} rows")
+        figure(say.SAMPLES[row["sample"]], _roc(result, row), subtitle=f"{row['n']:,} rows")
         for _, row in differences.query("sample != 'with_draws'").iterrows()
     ]
     return section(
         "How far apart are they?",
         figure(
             "Elo's AUC minus the coefficient's",
-            _differences([(said.SAMPLES[r["sample"]], "", r) for _, r in differences.iterrows()]),
+            _differences([(say.SAMPLES[r["sample"]], "", r) for _, r in differences.iterrows()]),
             caption=f"90% intervals from {RESAMPLES:,} bootstrap samples of {units}.",
         ),
         grid(*curves),
@@ -85,7 +86,7 @@ def _roc(result: RatingsResult, row: pd.Series) -> Markup:
     series = [Series("", [0, 1], [0, 1], style="grey", kind="smooth")]
     for model, style in _STYLES.items():
         x, y = own.loc[own["model"] == model].filter(like="positive").to_numpy().T
-        name = f"{said.MODELS[model]} {row[f'auc_{model}']:.3f}"
+        name = f"{say.MODELS[model]} {row[f'auc_{model}']:.3f}"
         series.append(Series(name, x, y, style=style, kind="smooth"))
     axes = chance_axis("False positives"), replace(chance_axis("True positives"), ticks=_HALVES)
     return line_chart(series, *axes, small=True, readouts=False)
@@ -93,11 +94,11 @@ def _roc(result: RatingsResult, row: pd.Series) -> Markup:
 
 def _paper_section(result: RatingsResult) -> Section:
     parts = []
-    for name, rows in said.comparable(result).groupby("sample", sort=False):
+    for name, rows in say.comparable(result).groupby("sample", sort=False):
         figures, ours, verdicts = zip(
-            *(said.figure_cells(r) for _, r in rows.iterrows()), strict=True
+            *(say.figure_cells(r) for _, r in rows.iterrows()), strict=True
         )
-        models = rows["model"].map(said.MODELS)
+        models = rows["model"].map(say.MODELS)
         columns = [
             text_column("Figure", models + ": " + list(figures)),
             Column("Paper", [Cell(text.replace("-", "−")) for text in rows["printed"]]),
@@ -105,12 +106,12 @@ def _paper_section(result: RatingsResult) -> Section:
             number_column("Our rows", rows["n"]),
             text_column("Verdict", verdicts),
         ]
-        title = said.SAMPLES[str(name)]
+        title = say.SAMPLES[str(name)]
         parts.append(figure(title, table(columns, label=title, sortable=False)))
     folded = result.published["agrees"].isna().all()
     return section(
         "Beside the paper",
-        paragraph(said.agreement(result)),
+        paragraph(say.agreement(result)),
         *([details("The paper's figures and ours", *parts)] if folded else parts),
         short="The paper",
     )
@@ -138,18 +139,18 @@ def _regressions(result: RatingsResult, period: str) -> list[Markup]:
         measures = [each for each in _FITS if each in fits and fits[each].notna().any()]
         prefix = {"win": "Home win: ", "draw": "Draw: "} if name == "with_draws" else {}
         labels = [each for at, term in terms for each in (prefix.get(at, "") + _TERMS[term], "")]
-        columns = [text_column("", [*labels, *(said.MEASURES[each][0] for each in measures)])]
+        columns = [text_column("", [*labels, *(say.MEASURES[each][0] for each in measures)])]
         for _, fit in fits.iterrows():
             mine = own[(own["rows"] == fit["rows"]) & (own["model"] == fit["model"])]
             found = {(row["outcome"], row["term"]): _estimate(row) for _, row in mine.iterrows()}
             cells = [Cell(text) for term in terms for text in found.get(term, ("", ""))]
             cells += [
-                Cell("" if pd.isna(fit[each]) else words.number(fit[each], said.MEASURES[each][1]))
+                Cell("" if pd.isna(fit[each]) else words.number(fit[each], say.MEASURES[each][1]))
                 for each in measures
             ]
             wider = ", all rows" if fit["rows"] == "all" else ""
-            columns.append(Column(said.MODELS[fit["model"]] + wider, cells))
-        title = said.SAMPLES[str(name)]
+            columns.append(Column(say.MODELS[fit["model"]] + wider, cells))
+        title = say.SAMPLES[str(name)]
         shown = table(columns, label=title, sortable=False, lines=[len(labels)])
         figures.append(figure(title, shown, subtitle=_OUTCOMES[str(name)]))
     return figures
@@ -165,10 +166,8 @@ def _period_section(result: RatingsResult) -> Section | None:
     halves = result.differences[result.differences["period"] != "all"]
     if halves.empty:
         return None
-    spans = {name: said.span(years) for name, years in result.periods.items() if name != "all"}
-    rows = [
-        (said.SAMPLES[row["sample"]], spans[row["period"]], row) for _, row in halves.iterrows()
-    ]
+    spans = {name: say.span(years) for name, years in result.periods.items() if name != "all"}
+    rows = [(say.SAMPLES[row["sample"]], spans[row["period"]], row) for _, row in halves.iterrows()]
     return section(
         "Has it changed?",
         paragraph("The seasons in two halves. As in the paper, 2020/21 is in neither."),
@@ -186,12 +185,12 @@ def _held_out_section(result: RatingsResult) -> Section | None:
     if pooled.empty:
         return None
     names = list(dict.fromkeys(pooled["sample"]))
-    scores = {"log_loss": ("Log loss", ".3f"), "auc": said.MEASURES["auc"]}
-    scores["classified"] = said.MEASURES["classified"]
+    scores = {"log_loss": ("Log loss", ".3f"), "auc": say.MEASURES["auc"]}
+    scores["classified"] = say.MEASURES["classified"]
     columns = [
         number_column(title, pooled.loc[pooled["model"] == model, score], format, group=group)
         for score, (group, format) in scores.items()
-        for model, title in said.MODELS.items()
+        for model, title in say.MODELS.items()
     ]
     return section(
         "Does it hold in unseen seasons?",
@@ -200,7 +199,7 @@ def _held_out_section(result: RatingsResult) -> Section | None:
             "try. A lower log loss is better."
         ),
         table(
-            [text_column("Sample", map(said.SAMPLES.get, names)), *columns],
+            [text_column("Sample", map(say.SAMPLES.get, names)), *columns],
             label="Scores in held-out seasons",
             sortable=False,
         ),
@@ -211,11 +210,11 @@ def _held_out_section(result: RatingsResult) -> Section | None:
 def _data_section(result: RatingsResult) -> Section:
     rows = result.descriptives
     names = {"clubs_first": "Clubs, first phase", "clubs_knockout": "Clubs, knockout ties"}
-    names |= {name: f"Gaps: {title[0].lower()}{title[1:]}" for name, title in said.SAMPLES.items()}
+    names |= {name: f"Gaps: {title[0].lower()}{title[1:]}" for name, title in say.SAMPLES.items()}
     statistics = {"mean": "Mean", "sd": "SD", "min": "Lowest", "median": "Median", "max": "Highest"}
     figures = [
         figure(
-            said.MODELS[str(rating)],
+            say.MODELS[str(rating)],
             table(
                 [
                     text_column("", own["of"].map(names)),
@@ -225,7 +224,7 @@ def _data_section(result: RatingsResult) -> Section:
                         for name, title in statistics.items()
                     ),
                 ],
-                label=f"{said.MODELS[str(rating)]}: descriptive statistics",
+                label=f"{say.MODELS[str(rating)]}: descriptive statistics",
                 sortable=False,
             ),
         )

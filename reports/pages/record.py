@@ -6,9 +6,10 @@ from markupsafe import Markup
 from ...studies.summaries.outlook import Line
 from ...studies.thresholds import ThresholdsResult
 from .. import words
-from ..words.record import FORECASTS, SAMPLES, cautions, how_scored
-from .kit import Section, details, figure, grid, paragraph, section
-from .tables import Cell, Column, chance_column, number_column, table, text_column
+from ..columns import Cell, Column, chance_column, number_column, text_column
+from ..kit.layout import Section, details, figure, grid, paragraph, section
+from ..kit.tables import table
+from ..words import record as say
 
 _SURE = 0.002  # A total is passed over where every forecast was within this of the outcome.
 _SAMPLES = {
@@ -21,16 +22,16 @@ def record_section(result: ThresholdsResult) -> Section | None:
     if (record := result.track_record) is None:
         return None
     samples = [
-        figure(SAMPLES[sample], _scores(rows), subtitle=_SAMPLES[sample])
-        for sample in SAMPLES
+        figure(say.SAMPLES[sample], _scores(rows), subtitle=_SAMPLES[sample])
+        for sample in say.SAMPLES
         if len(rows := record.scores[record.scores["sample"] == sample])
     ]
     totals = [_totals(record.totals, record.scores, line) for line in words.open_lines(result)]
     return section(
         "How the forecasts fared",
-        paragraph(*how_scored(record)),
+        paragraph(*say.how_scored(record)),
         grid(*samples),
-        paragraph(*cautions(record), small=True),
+        paragraph(*say.cautions(record), small=True),
         details("The forecasts, total by total", *totals),
         short="Track record",
     )
@@ -40,7 +41,7 @@ def _scores(rows: pd.DataFrame) -> Markup:
     cases, all_cases = rows[["cases", "all_cases"]].iloc[0]
     shared = number_column(f"{cases} cases", rows["brier"], ".3f", group="Brier score", strong=True)
     every = number_column(f"All {all_cases}", rows["brier_all"], ".3f", group="Brier score")
-    columns = [text_column("Forecast", rows["forecast"].map(FORECASTS)), shared]
+    columns = [text_column("Forecast", rows["forecast"].map(say.FORECASTS)), shared]
     return table(columns + [every] * bool(cases < all_cases), label="Brier scores", sortable=False)
 
 
@@ -56,6 +57,6 @@ def _totals(totals: pd.DataFrame, scores: pd.DataFrame, line: Line) -> Markup:
     ]
     for forecast, sample in zip(scores["forecast"], scores["sample"], strict=True):
         own = rows[rows["forecast"] == forecast].set_index("points").reindex(real.index)
-        columns.append(chance_column(FORECASTS[forecast], own, group=SAMPLES[sample]))
+        columns.append(chance_column(say.FORECASTS[forecast], own, group=say.SAMPLES[sample]))
     title = f"Chance of finishing in the {line.zone.label}"
     return figure(title, table(columns, label=title, sortable=False))

@@ -14,11 +14,12 @@ from ...studies.replication.thresholds import (
 )
 from ...studies.replication.wrong_rating import CELLS, POT
 from .. import words
-from ..words import replication as said
+from ..columns import Cell, Column, number_column, text_column
+from ..kit.layout import Section, callout, details, figure, grid, join, page, paragraph, section
+from ..kit.tables import table
+from ..words import replication as say
 from .exhibits import heading, three_rows, ways
-from .kit import Section, callout, details, figure, grid, join, page, paragraph, section
 from .paper_figures import swayed, sweep_figure, threshold_figure
-from .tables import Cell, Column, number_column, table, text_column
 
 _SETTLED = 0.0005  # Rows this near 0 or 1, in the paper and here, are left to the CSV file.
 _ESTIMATORS = {
@@ -49,10 +50,10 @@ def replication_page(result: ThresholdsReplication) -> str:
     return page(
         result,
         title="Replication of the thresholds paper",
-        headline=said.headline(result),
-        lead=said.findings(result),
+        headline=say.headline(result),
+        lead=say.findings(result),
         basis=[
-            f"The paper is {said.PAPER}.",
+            f"The paper is {say.PAPER}.",
             f"Each simulated column is {result.run.runs:,} seasons, against the paper's 10,000;",
             f"the sweep over rho and the refits take 1/{SIDE_STUDY} of that at each step.",
             "Intervals are 90%, and are left out where simulation noise hides them.",
@@ -74,8 +75,8 @@ def replication_page(result: ThresholdsReplication) -> str:
 def _summary(result: ThresholdsReplication) -> Section:
     names = list(result.exhibits)
     columns = [
-        text_column("", map(said.number_of, names), notes=map(said.SUBJECTS.__getitem__, names)),
-        text_column("Cells that agree", (words.capital(said.verdict(result, n)) for n in names)),
+        text_column("", map(say.number_of, names), notes=map(say.SUBJECTS.__getitem__, names)),
+        text_column("Cells that agree", (words.capital(say.verdict(result, n)) for n in names)),
     ]
     return section(
         "What agrees",
@@ -89,14 +90,14 @@ def _summary(result: ThresholdsReplication) -> Section:
 
 
 def _exhibit(result: ThresholdsReplication, name: str) -> Markup:
-    number = said.number_of(name)
-    title = said.SUBJECTS[name] if name == "text" else f"{number}. {said.SUBJECTS[name]}"
+    number = say.number_of(name)
+    title = say.SUBJECTS[name] if name == "text" else f"{number}. {say.SUBJECTS[name]}"
     return figure(
         title,
-        callout("Why it differs.", *said.causes(result, name)),
+        callout("Why it differs.", *say.causes(result, name)),
         _how_to_get(result, name),
         *_bodies(result, name, result.exhibits[name], number),
-        subtitle=f"Agreement: {said.verdict(result, name)}. {_REMARKS.get(name, '')}",
+        subtitle=f"Agreement: {say.verdict(result, name)}. {_REMARKS.get(name, '')}",
     )
 
 
@@ -105,15 +106,13 @@ def _bodies(
 ) -> Iterator[Markup]:
     match name:
         case "table1" | "table11":
-            yield _miss_table(said.misses(result, name), label)
+            yield _miss_table(say.misses(result, name), label)
             yield details("Every cell", three_rows(cells, "team", "statistic", label))
         case "table2":
             for (competition, variable), rows in cells.groupby(
                 ["competition", "variable"], sort=False
             ):
-                title = (
-                    f"{said.COMPETITIONS[str(competition)]}: {heading(variable).lower()}s by pot"
-                )
+                title = f"{say.COMPETITIONS[str(competition)]}: {heading(variable).lower()}s by pot"
                 if missed := int(rows["agrees"].eq(False).sum()):
                     title += f" ({missed} differ)"
                 yield details(
@@ -143,11 +142,11 @@ def _bodies(
 
 def _thresholds(cells: pd.DataFrame, label: str, source: str, charts: bool) -> Iterator[Markup]:
     for competition, rows in _by(cells, "competition"):
-        title = said.COMPETITIONS[competition]
+        title = say.COMPETITIONS[competition]
         if charts:
             yield grid(
                 *(
-                    threshold_figure(some, f"{title}, {said.ZONES[zone].lower()}", source)
+                    threshold_figure(some, f"{title}, {say.ZONES[zone].lower()}", source)
                     for zone, some in _by(rows, "zone")
                 )
             )
@@ -160,7 +159,7 @@ def _thresholds(cells: pd.DataFrame, label: str, source: str, charts: bool) -> I
 def _sweep(result: ThresholdsReplication, cells: pd.DataFrame, label: str) -> Iterator[Markup]:
     posterior = result.fits[cells["competition"].iloc[0]]["bayes"]
     rho, zones = posterior.draws()["rho"], _by(cells, "zone")
-    yield grid(*(sweep_figure(rows, posterior, said.ZONES[zone]) for zone, rows in zones))
+    yield grid(*(sweep_figure(rows, posterior, say.ZONES[zone]) for zone, rows in zones))
     yield paragraph(
         f"The posterior puts {words.percent((rho < RHOS[0]).mean())} on a rho below this range",
         f"and {words.percent((rho > RHOS[-1]).mean())} above it. Bands show the doubt about the",
@@ -179,16 +178,16 @@ def _sweep(result: ThresholdsReplication, cells: pd.DataFrame, label: str) -> It
             ranges = map(words.percent_range, some["lower"], some["upper"])
             title, group = (
                 words.METHOD_NAMES.get(str(way), "Printed"),
-                f"{said.ZONES[zone]} on {total}",
+                f"{say.ZONES[zone]} on {total}",
             )
             columns.append(
-                number_column(title, some["ours"], said.fine_percent, notes=ranges, group=group)
+                number_column(title, some["ours"], words.fine_percent, notes=ranges, group=group)
             )
     yield details("The curves in numbers", table(columns, label=label, sortable=False))
 
 
 def _wrong_rating(result: ThresholdsReplication) -> Section:
-    rows = pd.concat([pd.DataFrame([said.wrong_rating_in_paper(result)]), result.wrong_rating])
+    rows = pd.concat([pd.DataFrame([say.wrong_rating_in_paper(result)]), result.wrong_rating])
     teams = ["The paper", "No club: our data", *result.wrong_rating["team"].iloc[1:]]
     columns = [
         text_column(f"Given {lowest_printed_rating():.0f}", teams),
@@ -198,14 +197,14 @@ def _wrong_rating(result: ThresholdsReplication) -> Section:
         number_column("Slope", rows["elo"], ".3f", group="Table 8", strong=True),
     ]
     for name, (zone, points) in CELLS.items():
-        group = said.number_of(name)
+        group = say.number_of(name)
         columns += [
             number_column(
-                f"{said.ZONES[zone]} on {points}", rows[name], said.fine_percent, group=group
+                f"{say.ZONES[zone]} on {points}", rows[name], words.fine_percent, group=group
             ),
             number_column("Worst cell", 100 * rows[f"{name}_gap"], ".1f", group=group),
         ]
-    first, *rest, last = said.wrong_rating(result)
+    first, *rest, last = say.wrong_rating(result)
     return section(
         "One wrong rating in the Europa League?",
         paragraph(first),
@@ -230,7 +229,7 @@ def _estimators(result: ThresholdsReplication) -> Section:
     ]
     for estimator, rows in _by(cells, "estimator"):
         columns += [
-            number_column("Ours", rows["ours"], said.fine_percent, group=_ESTIMATORS[estimator]),
+            number_column("Ours", rows["ours"], words.fine_percent, group=_ESTIMATORS[estimator]),
             number_column(
                 "Difference", 100 * rows["difference"], "+.1f", group=_ESTIMATORS[estimator]
             ),
@@ -257,7 +256,7 @@ def _estimators(result: ThresholdsReplication) -> Section:
 
 
 def _miss_table(cells: pd.DataFrame, label: str) -> Markup:
-    names = [said.cell_name(row) for row in cells.to_dict("records")]
+    names = [say.cell_name(row) for row in cells.to_dict("records")]
     return ways(cells, names, f"{label}: the misses") if names else Markup()
 
 
@@ -285,4 +284,4 @@ def _by(cells: pd.DataFrame, key: str) -> list[tuple[str, pd.DataFrame]]:
 def _totals(cells: pd.DataFrame, unique: bool = True) -> list[str]:
     """Such as "top 8 on 15"."""
     rows = cells.drop_duplicates(["zone", "points"]) if unique else cells
-    return list(map("{} on {}".format, rows["zone"].map(said.ZONES).str.lower(), rows["points"]))
+    return list(map("{} on {}".format, rows["zone"].map(say.ZONES).str.lower(), rows["points"]))

@@ -8,11 +8,11 @@ from markupsafe import Markup
 
 from ...studies.fitting.league_fit import LeagueFit
 from .. import words
-from ..words.forecast import thinned
-from .axes import Axis
-from .charts import STYLES, Rule, Series, line_chart
-from .kit import Section, details, figure, grid, paragraph, section
-from .tables import number_column, table, text_column
+from ..columns import number_column, text_column
+from ..kit.axes import Axis
+from ..kit.charts import STYLES, Rule, Series, line_chart
+from ..kit.layout import Section, details, figure, grid, paragraph, section
+from ..kit.tables import table
 
 _MOST_STEPS, _MOST_TICKS = 60, 4
 _SIDES = {"attack": "Scores", "defence": "Concedes"}
@@ -23,7 +23,7 @@ def strength_section(fit: LeagueFit) -> Section:
     history, track = fit.history, fit.used[-1]
     teams = list(track.campaign.season.clubs.index[np.argsort(-track.quality, kind="stable")])
     days = history["day"].unique().tolist()
-    history = history[history["day"].isin([days[0], *thinned(days, _MOST_STEPS)])]
+    history = history[history["day"].isin([days[0], *words.thinned(days, _MOST_STEPS)])]
     first, last = (history[history["day"] == days[at]].set_index("team") for at in (0, -1))
     columns = [text_column("Club", teams)]
     for side, verb in _SIDES.items():
@@ -78,10 +78,10 @@ def _time(history: pd.DataFrame) -> Axis:
     days, dates = history["day"], history["date"]
     limits = (days.min(), days.max())
     if dates.isna().any():
-        weeks = thinned(range(0, limits[1] + 1, 7), _MOST_TICKS)
+        weeks = words.thinned(range(0, limits[1] + 1, 7), _MOST_TICKS)
         return Axis("Round", limits=limits, ticks={day: str(day // 7 + 1) for day in weeks})
     months = list(pd.date_range(dates.min(), dates.max(), freq="MS"))
-    marks = {date: date.month_name()[:3] for date in thinned(months, _MOST_TICKS)}
+    marks = {date: date.month_name()[:3] for date in words.thinned(months, _MOST_TICKS)}
     if len(marks) < 2:
         marks = {date: words.day(date).rsplit(" ", 1)[0] for date in (dates.min(), dates.max())}
     ticks = {limits[0] + (date - dates.min()).days: name for date, name in marks.items()}

@@ -1,14 +1,15 @@
-"""The standings, and the list of bundled seasons."""
+"""The standings."""
 
 import pandas as pd
 from markupsafe import Markup
 
 from ...data.format import Zone
-from ...studies.seasons import SeasonsResult
 from ...studies.table import TableResult
 from .. import words
-from .kit import figure, page, paragraph, section
-from .tables import Column, number_column, table, text_column
+from ..columns import number_column, text_column
+from ..kit.layout import figure, page, paragraph, section
+from ..kit.tables import table
+from ..words import table as say
 
 
 def table_page(result: TableResult) -> str:
@@ -32,8 +33,8 @@ def table_page(result: TableResult) -> str:
     return page(
         result,
         title=season.title,
-        headline=_leader(result),
-        basis=[_played(result)],
+        headline=say.headline(result),
+        basis=[say.basis(result)],
         sections=[
             section(
                 "Final table" if season.finished else "The table so far",
@@ -51,54 +52,10 @@ def standings_table(rows: pd.DataFrame, zones: tuple[Zone, ...]) -> Markup:
         [
             number_column("Place", rows["rank"]),
             text_column("Club", rows["team"]),
-            *(number_column(title, rows[name]) for name, title in words.COUNT_HEADINGS.items()),
+            *(number_column(title, rows[name]) for name, title in say.COUNT_HEADINGS.items()),
             number_column("GD", rows["goals_for"] - rows["goals_against"], "+.0f"),
             number_column("Pts", rows["points"], strong=True),
         ],
         label="Standings",
         lines={end for zone in zones for end in (zone.first - 1, zone.last) if end < len(rows)},
     )
-
-
-def seasons_page(result: SeasonsResult) -> str:
-    rows = result.seasons
-
-    def share(title: str, part: str, whole: str) -> Column:
-        return number_column(title, rows[part], notes=[f"of {count}" for count in rows[whole]])
-
-    def dates(title: str, name: str) -> Column:
-        return text_column(title, rows[name].dt.strftime("%Y-%m-%d"))
-
-    columns = [
-        text_column("Season", rows["season"]),
-        text_column("Competition", rows["title"]),
-        share("Rated clubs", "rated", "clubs"),
-        dates("Ratings of", "ratings_date"),
-        share("Results", "results", "fixtures"),
-        dates("Last result", "last_result"),
-    ]
-    finished = int((rows["results"] == rows["fixtures"]).sum())
-    return page(
-        result,
-        title="Bundled seasons",
-        headline=f"{words.counted(len(rows), 'season')} are bundled, {finished} with every result",
-        sections=[section("What each holds", table(columns, label="Bundled seasons"))],
-    )
-
-
-def _leader(result: TableResult) -> str:
-    season, leaders = result.season, result.standings[result.standings["rank"] == 1]
-    if season.results.empty:
-        return "No match has been played yet"
-    if len(leaders) > 1:
-        return f"The {'final' if season.finished else 'current'} tables of {len(leaders)} groups"
-    team, points = leaders[["team", "points"]].iloc[0]
-    verb = "finished top" if season.finished else "lead"
-    return f"{team} {verb} on {words.counted(points, 'point')}"
-
-
-def _played(result: TableResult) -> str:
-    season = result.season
-    last = season.results["date"].max()
-    played = f"{len(season.results):,} of {words.counted(len(season.fixtures), 'fixture')} played"
-    return f"{played}, the last on {words.day(last)}." if pd.notna(last) else f"{played}."

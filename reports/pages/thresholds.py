@@ -2,14 +2,14 @@
 
 from ...studies.thresholds import ThresholdsResult
 from .. import words
-from . import findings
+from ..columns import number_column
+from ..kit.layout import page
+from ..words import findings
 from .clubs import club_order, club_section, position_section
 from .curves import curve_section, cut_line_section
 from .effects import effect_section
 from .fit import check_section, parameter_section, sampler_section
-from .kit import page
 from .record import record_section
-from .tables import number_column
 
 
 def thresholds_page(result: ThresholdsResult) -> str:

@@ -9,11 +9,11 @@ from ...studies.forecast import ForecastResult
 from ...studies.forecasting.timeline import Timeline
 from ...studies.summaries.outlook import Line
 from .. import words
-from ..words.forecast import thinned
-from .axes import Axis, chance_axis
-from .charts import STYLES, Series, line_chart
-from .kit import Section, details, figure, grid, paragraph, section
-from .tables import chance_column, table, text_column
+from ..columns import chance_column, text_column
+from ..kit.axes import Axis, chance_axis
+from ..kit.charts import STYLES, Series, line_chart
+from ..kit.layout import Section, details, figure, grid, paragraph, section
+from ..kit.tables import table
 
 _MATCHDAY = Axis("After matchday", whole=True)
 _MOST_COLUMNS = 13
@@ -67,7 +67,7 @@ def _clubs(result: ForecastResult, timeline: Timeline, line: Line) -> Markup:
     steps = list(rows.groupby("matchday"))
     columns = [
         chance_column(str(matchday), _in_order(step, teams), warm=line.to_avoid)
-        for matchday, step in thinned(steps, _MOST_COLUMNS)
+        for matchday, step in words.thinned(steps, _MOST_COLUMNS)
     ]
     return table([text_column("Club", teams), *columns], label="Chances after each matchday")
 

@@ -9,9 +9,9 @@ from ...data.assume import DRAW, HOME_WIN
 from ...simulation.known import outcomes
 from ...studies.forecast import ForecastResult
 from ...studies.forecasting.importance import in_date_order
-from ..words import forecast as say
+from ..kit.layout import Section, paragraph, render, section
+from ..words.forecast import when
 from .clubs import club_order
-from .kit import Section, paragraph, render, section
 
 FEWEST_SEASONS = 200
 _MOST_MATCHES = 60
@@ -38,7 +38,7 @@ def what_if_section(result: ForecastResult, room: int) -> Section | None:
         number=range(len(matches)), overdue=np.isin(matches, projection.freshness.overdue.index)
     )
     days = groupby(
-        fixtures.to_dict("records"), lambda row: say.when(row) + ", overdue" * row["overdue"]
+        fixtures.to_dict("records"), lambda row: when(row) + ", overdue" * row["overdue"]
     )
     chances = result.chances[result.chances["method"] == projection.lead]
     panel = render(

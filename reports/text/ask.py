@@ -3,12 +3,10 @@
 import json
 
 from ...studies.ask import AskResult
-from .. import words
-from ..words import forecast as say
+from ..words import ask as say
+from ..words.forecast import overdue_cure
 from .forecast import opening
 from .layout import notes, paragraph, sections
-
-_FEWEST_MATCHING = 200
 
 
 def ask_text(result: AskResult) -> str:
@@ -17,30 +15,9 @@ def ask_text(result: AskResult) -> str:
     asked = [f"Question: {result.question}", *(f"Given: {each}" for each in result.given)]
     return sections(
         opening(result, result.projection),
-        notes(filter(None, [say.overdue_cure(result.projection), *result.notes])),
-        "\n".join(map(paragraph, [*asked, *answers(result)])),
+        notes(filter(None, [overdue_cure(result.projection), *result.notes])),
+        "\n".join(map(paragraph, [*asked, *say.answers(result)])),
     )
-
-
-def answers(result: AskResult) -> list[str]:
-    """A sentence or two for each method."""
-    if result.proved:
-        return [f"Chance: {result.probability:.0%}. Arithmetic settles it."]
-    sentences = []
-    for row in result.answers.to_dict("records"):
-        name = f" by {words.METHOD_NAMES[row['method']]}" * (len(result.fits) > 1)
-        interval = words.percent_range(row["lower"], row["upper"])
-        seasons = f"{row['runs']:,} seasons"
-        if result.given:
-            seasons = f"the {row['matching']:,} of {seasons} that meet the condition"
-        noise = f"; simulation noise ±{max(100 * row['mcse'], 0.01):.2f} in 100" * (row["mcse"] > 0)
-        sentences.append(
-            f"Chance{name}: {words.percent(row['probability'])}"
-            + f" (90% interval {interval})" * bool(interval)
-            + f", from {seasons}{noise}."
-            + " That is too few to trust: raise --runs." * (row["matching"] < _FEWEST_MATCHING)
-        )
-    return sentences
 
 
 def ask_json(result: AskResult) -> str:

@@ -2,17 +2,17 @@
 
 from ...studies.backtest import BacktestResult
 from .. import words
-from ..words import backtest as said
+from ..words import backtest as say
 from .layout import columns, notes, paragraph, sections
 
 
 def backtest_text(result: BacktestResult) -> str:
     return sections(
-        paragraph(*said.basis(result)),
+        paragraph(*say.basis(result)),
         notes(result.notes),
-        paragraph(f"{said.headline(result)}."),
+        paragraph(f"{say.headline(result)}."),
         _matches(result),
-        paragraph(said.DIFFERENCES),
+        paragraph(say.DIFFERENCES),
         *(_final_tables(result) if len(result.intervals) else ()),
     )
 
@@ -20,14 +20,14 @@ def backtest_text(result: BacktestResult) -> str:
 def _matches(result: BacktestResult) -> str:
     rows = [
         (
-            said.name(result, row["forecaster"]),
+            say.name(result, row["forecaster"]),
             f"{row['matches']:,}",
             *(
                 text
                 for score in ("rps", "log_loss")
                 for text in (
                     f"{row[score]:.4f}",
-                    said.gap(row[f"{score}_diff"], row[f"{score}_se"]),
+                    say.gap(row[f"{score}_diff"], row[f"{score}_se"]),
                 )
             ),
         )
@@ -39,18 +39,18 @@ def _matches(result: BacktestResult) -> str:
 def _final_tables(result: BacktestResult) -> list[str]:
     zones = [
         (
-            said.zone_label(result, row["zone"]),
-            said.name(result, row["forecaster"]),
+            say.zone_label(result, row["zone"]),
+            say.name(result, row["forecaster"]),
             row["clubs"],
             f"{row['brier']:.4f}",
-            said.gap(row["brier_diff"], row["brier_se"]),
+            say.gap(row["brier_diff"], row["brier_se"]),
         )
         for row in result.zone_scores.to_dict("records")
     ]
     intervals = [
         (
             row["quantity"],
-            said.name(result, row["forecaster"]),
+            say.name(result, row["forecaster"]),
             f"{row['level']:.0%}",
             row["cases"],
             *(words.percent(row[share], settled=True) for share in ("covered", "expected")),
@@ -58,10 +58,10 @@ def _final_tables(result: BacktestResult) -> list[str]:
         for row in result.coverage.sort_values("quantity", kind="stable").to_dict("records")
     ]
     return [
-        paragraph(said.final_tables(result)),
+        paragraph(say.final_tables(result)),
         columns(["zone", "forecast", "clubs", "Brier", "gap"], zones, "<<>") if zones else "",
         columns(
             ["interval", "forecast", "level", "cases", "covered", "expected"], intervals, "<<>"
         ),
-        paragraph(said.COVERAGE),
+        paragraph(say.COVERAGE),
     ]

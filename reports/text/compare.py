@@ -5,7 +5,7 @@ import pandas as pd
 from ...studies.compare import CompareResult
 from ...studies.summaries.outlook import Line
 from .. import words
-from ..words import compare as said
+from ..words import compare as say
 from .layout import columns, notes, paragraph, sections
 
 _MOST_ROWS = 10
@@ -33,26 +33,26 @@ _INTERVALS = {"mle": ("bootstrap", "bootstrap"), "bayes": ("bayes", "posterior")
 
 def compare_text(result: CompareResult) -> str:
     return sections(
-        paragraph(*said.basis(result)),
+        paragraph(*say.basis(result)),
         notes(result.notes),
-        paragraph(f"{said.headline(result)}."),
+        paragraph(f"{say.headline(result)}."),
         _models(result),
-        paragraph(*said.evidence(result), *said.model_effect(result)),
+        paragraph(*say.evidence(result), *say.model_effect(result)),
         *(_curves(result, line) for line in words.open_lines(result)),
         paragraph(
             "Intervals are 90%.",
             *["The last columns are Bayes under other priors, and the priors alone."]
             * ("bayes" in result.fits),
-            *said.method_effect(result),
+            *say.method_effect(result),
         ),
-        paragraph(*said.prior_effect(result)),
-        paragraph(*said.driver_effect(result)),
-        "\n".join(map(paragraph, said.decisions(result))),
+        paragraph(*say.prior_effect(result)),
+        paragraph(*say.driver_effect(result)),
+        "\n".join(map(paragraph, say.decisions(result))),
     )
 
 
 def _models(result: CompareResult) -> str:
-    table = {"model": list(map(said.model_title, result.models["rival"]))}
+    table = {"model": list(map(say.model_title, result.models["rival"]))}
     for name, (title, format) in _MODEL_COLUMNS.items():
         if name in result.models:
             table[title] = ["" if pd.isna(v) else f"{v:{format}}" for v in result.models[name]]
@@ -60,15 +60,15 @@ def _models(result: CompareResult) -> str:
 
 
 def _curves(result: CompareResult, line: Line) -> str:
-    if not (totals := said.in_doubt(result, line)):
+    if not (totals := say.in_doubt(result, line)):
         return ""
     totals = totals[:: -(-len(totals) // _MOST_ROWS)]
     table = {"points": list(map(str, totals))}
     for method, heading in _HEADINGS.items():
-        if (curve := said.curve(result, line, method)) is not None:
+        if (curve := say.curve(result, line, method)) is not None:
             table[heading] = list(map(words.percent, curve["probability"].reindex(totals)))
         spread, title = _INTERVALS.get(method, ("", ""))
-        if (curve := said.curve(result, line, spread)) is not None:
+        if (curve := say.curve(result, line, spread)) is not None:
             ends = curve.reindex(totals)
             table[title] = list(map(words.percent_range, ends["lower"], ends["upper"]))
     rows = zip(*table.values(), strict=True)

@@ -2,56 +2,56 @@
 
 from ...studies.draw import DrawResult
 from .. import words
-from ..words import draw as said
+from ..words import draw as say
 from .fit import sampler_health
 from .layout import columns, notes, paragraph, sections
 
 
 def draw_text(result: DrawResult) -> str:
     designs = result.effects.pots["design"].unique() if result.effects else []
-    opening = [f"{result.season.title}: {said.headline(result)}.", *said.basis(result)]
+    opening = [f"{result.season.title}: {say.headline(result)}.", *say.basis(result)]
     return sections(
         "\n".join(map(paragraph, opening)),
         notes(result.notes),
-        paragraph(*said.sampled(result)),
+        paragraph(*say.sampled(result)),
         *(_seeding(result, design) for design in designs),
-        paragraph(said.ELO_IS_TRUE) if said.elo_is_true(result) else "",
+        paragraph(say.ELO_IS_TRUE) if say.elo_is_true(result) else "",
         _luck(result) if result.luck else _first_schedule(result),
         sampler_health(result.fit) if result.fit else "",
     )
 
 
 def _seeding(result: DrawResult, design: str) -> str:
-    header = [said.DESIGNS[design], "By coefficient", "By Elo", "Difference"]
+    header = [say.DESIGNS[design], "By coefficient", "By Elo", "Difference"]
     return sections(
-        columns(header, said.seeding_rows(result, design), "<>"),
-        paragraph(said.design_basis(result, design), *said.seeding_findings(result, design)[2:]),
+        columns(header, say.seeding_rows(result, design), "<>"),
+        paragraph(say.design_basis(result, design), *say.seeding_findings(result, design)[2:]),
     )
 
 
 def _luck(result: DrawResult) -> str:
     assert result.luck
-    points = said.by_luck(result)
+    points = say.by_luck(result)
     opponents = result.luck.opponents.set_index("team").loc[points.index]
     table = {
         "Club": list(points.index),
         "Opponents": [words.number(v, "+.0f") for v in opponents["real"] - opponents["average"]],
-        "Points": [said.change(v, e, 1, 2) for v, e in points[["luck", "mcse"]].to_numpy()],
+        "Points": [say.change(v, e, 1, 2) for v, e in points[["luck", "mcse"]].to_numpy()],
     }
     header = list(table)
     cells = list(table.values())
     for zone in result.season.format.zones:
-        rows = said.zone_luck(result, zone)
+        rows = say.zone_luck(result, zone)
         header += [words.capital(zone.label), "Luck"]
         cells.append([words.percent(chance) for chance in rows["real"]])
-        cells.append([said.change(v, e, 100) for v, e in rows[["luck", "mcse"]].to_numpy()])
+        cells.append([say.change(v, e, 100) for v, e in rows[["luck", "mcse"]].to_numpy()])
     return sections(
-        paragraph(*said.luck_findings(result)),
+        paragraph(*say.luck_findings(result)),
         columns(header, zip(*cells, strict=True), "<>"),
         paragraph(
             "Opponents (mean rating), Points and Luck are the real schedule's less the average "
             "over legal draws.",
-            said.ERRORS,
+            say.ERRORS,
         ),
     )
 

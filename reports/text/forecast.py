@@ -66,7 +66,7 @@ def _clubs(result: ForecastResult, method: str) -> str:
     for line in result.lines:
         rows = words.rows_of(result.chances, method, line).set_index("team").loc[now.index]
         status, ranges = rows["status"], map(words.short_range, rows["lower"], rows["upper"])
-        table.append((line.zone.name, list(map(say.chance, rows["probability"], status))))
+        table.append((line.zone.name, list(map(words.chance, rows["probability"], status))))
         if len(result.lines) <= _MOST_INTERVALS:
             remarks = [r if s == "open" else s for r, s in zip(ranges, status, strict=True)]
             title = "interval" * (method == "bayes" and not result.season.finished)
@@ -76,7 +76,7 @@ def _clubs(result: ForecastResult, method: str) -> str:
 
 
 def _importance(result: ForecastResult) -> str:
-    goals = {line.zone.name: say.short_goal(line).lower() for line in result.lines}
+    goals = {line.zone.name: words.short_goal(line).lower() for line in result.lines}
     biggest = say.biggest_matches(result.importance, result.projection.lead, _MOST_MATCHES)
     rows = [
         (
@@ -93,10 +93,10 @@ def _importance(result: ForecastResult) -> str:
 
 def _timeline(result: ForecastResult, timeline: Timeline) -> list[str]:
     parts, method = [], result.projection.lead
-    matchdays = say.thinned(timeline.chances["matchday"].unique().tolist(), _MOST_MATCHDAYS)
+    matchdays = words.thinned(timeline.chances["matchday"].unique().tolist(), _MOST_MATCHDAYS)
     for line in words.open_lines(result):
         rows = words.rows_of(timeline.chances, method, line)
-        shown = rows.assign(text=list(map(say.chance, rows["probability"], rows["status"])))
+        shown = rows.assign(text=list(map(words.chance, rows["probability"], rows["status"])))
         grid = shown.pivot(index="team", columns="matchday", values="text")
         cut = words.rows_of(timeline.cutlines, method, line).set_index("matchday").loc[matchdays]
         body = [

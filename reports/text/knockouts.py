@@ -8,7 +8,7 @@ from ...studies.forecast import ForecastResult
 from ...studies.forecasting.knockouts import Road
 from .. import words
 from ..words import knockouts as say
-from ..words.forecast import chance, match, when
+from ..words.forecast import match, when
 from .layout import columns, paragraph, sections
 
 _MOST_CLUBS = 12  # The report and the files have them all.
@@ -23,7 +23,7 @@ def chance_table(
     table: Table = [("", teams)]
     for zone, every in zones.items():
         rows = every.loc[list(teams)]
-        table.append((zone, list(map(chance, rows["probability"], rows["status"]))))
+        table.append((zone, list(map(words.chance, rows["probability"], rows["status"]))))
     if any(ranges := list(map(words.short_range, rows["lower"], rows["upper"]))):
         table.append(("interval", ranges))
     header, cells = zip(*table, *more, strict=True)

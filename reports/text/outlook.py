@@ -1,12 +1,10 @@
 """The curve, the points needed and the cut line as text."""
 
-from collections.abc import Hashable, Mapping
-from typing import Any
-
 import pandas as pd
 
 from ...studies.summaries.outlook import LEVELS, Line, Outlook
 from .. import words
+from ..words.numbers import Row
 from .layout import columns, paragraph
 
 _MOST_ROWS = 12
@@ -58,7 +56,7 @@ def _needed(outlook: Outlook, line: Line) -> str:
     return paragraph(f"Points needed{purpose} at {levels}%: {'; '.join(each)}")
 
 
-def _total(row: Mapping[Hashable, Any]) -> str:
+def _total(row: Row) -> str:
     if pd.isna(row["points"]):
         return "none"
     if pd.isna(row["lower"]) or (pd.notna(row["upper"]) and row["lower"] == row["upper"]):

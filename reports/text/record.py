@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ...studies.summaries.track_record import TrackRecord
-from ..words.record import FORECASTS, SAMPLES, cautions, how_scored
+from ..words import record as say
 from .layout import columns, paragraph
 
 
@@ -13,17 +13,17 @@ def record_text(record: TrackRecord | None) -> str:
     scores = record.scores
     cases, all_cases = scores[["cases", "all_cases"]].iloc[0]
     table = {
-        "": scores["sample"].map(SAMPLES).mask(scores["sample"].duplicated(), ""),
-        "forecast": scores["forecast"].map(FORECASTS),
+        "": scores["sample"].map(say.SAMPLES).mask(scores["sample"].duplicated(), ""),
+        "forecast": scores["forecast"].map(say.FORECASTS),
         # One column, where every forecast covers every case.
         f"all {all_cases} cases": scores["brier_all"].map(_score),
         f"{'all ' * bool(cases == all_cases)}{cases} cases": scores["brier"].map(_score),
     }
     return "\n".join(
         [
-            paragraph("Track record.", *filter(None, how_scored(record))),
+            paragraph("Track record.", *filter(None, say.how_scored(record))),
             columns(list(table), zip(*table.values(), strict=True), "<<>"),
-            paragraph(*filter(None, cautions(record))),
+            paragraph(*filter(None, say.cautions(record))),
         ]
     )
 

@@ -3,7 +3,7 @@
 from ...studies.replication.outside import ADDRESSES
 from ...studies.replication.thresholds import ThresholdsReplication
 from .. import words
-from ..words import replication as said
+from ..words import replication as say
 from .layout import columns, notes, paragraph, sections
 
 _MOST_MISSES = 6
@@ -12,17 +12,17 @@ _IN_DOUBT = (0.01, 0.99)
 
 def replication_text(result: ThresholdsReplication) -> str:
     verdicts = [
-        (said.number_of(name), said.SUBJECTS[name], said.verdict(result, name))
+        (say.number_of(name), say.SUBJECTS[name], say.verdict(result, name))
         for name in result.exhibits
     ]
     return sections(
-        paragraph(f"{said.PAPER}, with {result.run.runs:,} seasons for each simulated column."),
+        paragraph(f"{say.PAPER}, with {result.run.runs:,} seasons for each simulated column."),
         notes(result.notes),
-        paragraph(f"{said.headline(result)}.", *said.findings(result)),
+        paragraph(f"{say.headline(result)}.", *say.findings(result)),
         columns(["", "", "cells that agree"], verdicts, "<"),
         _table9(result),
         *(_misses(result, name) for name in result.exhibits),
-        paragraph(*said.wrong_rating(result)),
+        paragraph(*say.wrong_rating(result)),
         _missing(result),
     )
 
@@ -35,7 +35,7 @@ def _table9(result: ThresholdsReplication) -> str:
         last = ways.to_dict("records")[-1]
         interval = words.percent_range(last["lower"], last["upper"])
         rows.append(
-            [said.cell_name(last), last["printed"], *map(said.fine_percent, ways["ours"]), interval]
+            [say.cell_name(last), last["printed"], *map(words.fine_percent, ways["ours"]), interval]
         )
     return columns(
         ["Table 9", "paper", "its coefficients", "MLE", "Bayes", "90% interval"], rows, "<>"
@@ -43,7 +43,7 @@ def _table9(result: ThresholdsReplication) -> str:
 
 
 def _misses(result: ThresholdsReplication, name: str) -> str:
-    cells = said.misses(result, name)
+    cells = say.misses(result, name)
     if cells.empty:
         return ""
     largest = cells.loc[
@@ -51,24 +51,22 @@ def _misses(result: ThresholdsReplication, name: str) -> str:
     ]
     rows = [
         (
-            said.cell_name(row),
+            say.cell_name(row),
             row["printed"],
-            said.like_printed(row),
-            said.like_printed(row, "difference"),
+            say.like_printed(row),
+            say.like_printed(row, "difference"),
         )
         for row in largest.sort_index().to_dict("records")
     ]
-    title = said.number_of(name) + f", {len(rows)} of {len(cells)} misses" * (
-        len(rows) < len(cells)
-    )
+    title = say.number_of(name) + f", {len(rows)} of {len(cells)} misses" * (len(rows) < len(cells))
     table = columns([title, "published", "ours", "difference"], rows, "<>")
-    return f"{table}\n{paragraph(*said.causes(result, name))}"
+    return f"{table}\n{paragraph(*say.causes(result, name))}"
 
 
 def _missing(result: ThresholdsReplication) -> str:
     if not result.missing:
         return ""
     paths = dict.fromkeys(path for each in result.missing.values() for path in each)
-    tables = words.listed(map(said.number_of, result.missing))
+    tables = words.listed(map(say.number_of, result.missing))
     intro = f"For {tables}, save these files in a folder and name it with --data."
     return "\n".join([paragraph(intro), *(f"{path}\n    {ADDRESSES[path]}" for path in paths)])

@@ -1,10 +1,9 @@
-"""The standings, and the list of bundled seasons, as text."""
+"""The standings as text."""
 
 import pandas as pd
 
-from ...studies.seasons import SeasonsResult
 from ...studies.table import TableResult
-from ..words import COUNT_HEADINGS
+from ..words import table as say
 from .layout import columns, notes, paragraph, sections
 
 
@@ -21,20 +20,5 @@ def table_text(result: TableResult) -> str:
 def _standings(table: pd.DataFrame) -> str:
     difference = (table["goals_for"] - table["goals_against"]).map("{:+d}".format)
     shown = table.assign(difference=difference.replace("+0", "0"))
-    names = {"rank": "", "team": "", **COUNT_HEADINGS, "difference": "GD", "points": "Pts"}
+    names = {"rank": "", "team": "", **say.COUNT_HEADINGS, "difference": "GD", "points": "Pts"}
     return columns(list(names.values()), shown[list(names)].to_numpy().tolist(), "><>")
-
-
-def seasons_text(result: SeasonsResult) -> str:
-    rows = [
-        (
-            row["season"],
-            row["title"],
-            f"{row['rated']} of {row['clubs']}",
-            f"{row['ratings_date']:%Y-%m-%d}",
-            f"{row['results']} of {row['fixtures']}",
-            f"{row['last_result']:%Y-%m-%d}",
-        )
-        for row in result.seasons.to_dict("records")
-    ]
-    return columns(["season", "", "rated", "ratings of", "results", "last result"], rows, "<<>")

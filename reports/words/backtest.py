@@ -1,13 +1,10 @@
-"""What a backtest found, in words and files: the same in the terminal and on the page."""
-
-from collections.abc import Hashable, Mapping
-from typing import Any
+"""What a backtest found, in words: the same in the terminal and on the page."""
 
 import pandas as pd
 
 from ...studies.backtest import BASE_RATES, ODDS, BacktestResult
 from .. import words
-from ..exports.tables import Files, csv
+from .numbers import Row
 
 CLEAR = 2  # Standard errors.
 DIFFERENCES = (
@@ -87,26 +84,11 @@ def final_tables(result: BacktestResult) -> str:
     )
 
 
-def backtest_files(result: BacktestResult) -> Files:
-    tables = {
-        "predictions": result.predictions,
-        "forecasts": result.forecasts.drop(columns=["match", "outcome"]),
-        "scores": result.scores,
-        "season_scores": result.season_scores,
-        "calibration": result.calibration,
-        "zones": result.zones,
-        "zone_scores": result.zone_scores,
-        "intervals": result.intervals,
-        "coverage": result.coverage,
-    }
-    return {f"{file}.csv": csv(table) for file, table in tables.items() if len(table)}
-
-
 def _called(result: BacktestResult, forecaster: str) -> str:
     return forecaster if forecaster in (BASE_RATES, ODDS) else name(result, forecaster)
 
 
-def _verdict(row: Mapping[Hashable, Any]) -> str:
+def _verdict(row: Row) -> str:
     ahead = row["rps_diff"] > 0
     if abs(row["rps_diff"]) > CLEAR * row["rps_se"]:
         return "clearly better than" if ahead else "clearly worse than"

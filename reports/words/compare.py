@@ -1,6 +1,5 @@
 """What `compare` found, in words: the same in the terminal and on the page."""
 
-from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from ...studies.comparison.evidence import HIGHEST_PARETO_K
 from ...studies.comparison.sensitivity import WIDTHS
 from ...studies.summaries.outlook import Line
 from .. import words
-from .replication import fine_percent
+from .numbers import Row
 
 VARIANTS = {
     **words.METHOD_NAMES,
@@ -224,11 +223,12 @@ def _changed(result: CompareResult, variant: tuple[str, str], verb: str = "chang
         line, before = lines[row["zone"]], row["points"]
         if before == after or np.isnan([before, after]).all():
             continue
-        move = f"{row['level']:.0%} sure of {_goal(line)}, from {_total(before)} to {_total(after)}"
+        move = f"{row['level']:.0%} sure of {words.goal(line)}"
+        move += f", from {_total(before)} to {_total(after)}"
         lower, curves = np.fmin(before, after), (curve(result, line, m, s) for s, m in pair)
         chances = [each["probability"].get(lower, np.nan) for each in curves if each is not None]
         if words.rises(line) and not np.isnan(chances).any():
-            move += f" (on {lower:.0f}, {' becomes '.join(map(fine_percent, chances))})"
+            move += f" (on {lower:.0f}, {' becomes '.join(map(words.fine_percent, chances))})"
         moves.append(move)
     count = f"{verb} {len(moves) or 'none'} of the {len(own)} targets"
     return f"{count}: {'; '.join(moves)}" if moves else count
@@ -284,30 +284,26 @@ def _doubt(rows: pd.DataFrame, line: Line) -> str:
     totals, cautious = (words.listed(map(_total, rows[name])) for name in ("bayes", "cautious"))
     shared = (rows["mle_cautious"].astype(float) == rows["cautious"].astype(float)).all()
     return (
-        f"To be {levels} sure of {_goal(line)}, both say {totals}, but that holds under only "
+        f"To be {levels} sure of {words.goal(line)}, both say {totals}, but that holds under only "
         f"{shares} of the posterior, so a cautious club would aim for {cautious}."
     ) + " The MLE's bootstrap agrees." * bool(shared)
 
 
-def _close_call(row: Mapping[Hashable, Any], line: Line) -> str:
+def _close_call(row: Row, line: Line) -> str:
     return (
-        f"To be {row['level']:.0%} sure of {_goal(line)}, both say {_total(row['bayes'])}. "
+        f"To be {row['level']:.0%} sure of {words.goal(line)}, both say {_total(row['bayes'])}. "
         "Simulation noise could tip that."
     )
 
 
-def _disagreement(row: Mapping[Hashable, Any], line: Line) -> str:
-    goal = f"To be {row['level']:.0%} sure of {_goal(line)}"
+def _disagreement(row: Row, line: Line) -> str:
+    goal = f"To be {row['level']:.0%} sure of {words.goal(line)}"
     sentence = f"{goal}, the MLE says {_total(row['mle'])} and Bayes {_total(row['bayes'])}."
     if pd.notna(row["mle_chance"] + row["bayes_chance"]):
         lower = min(points for points in (row["mle"], row["bayes"]) if pd.notna(points))
-        mle, bayes = (fine_percent(row[f"{method}_chance"]) for method in ("mle", "bayes"))
+        mle, bayes = (words.fine_percent(row[f"{method}_chance"]) for method in ("mle", "bayes"))
         sentence += f" On {lower} they give {mle} and {bayes}."
     return sentence + " Simulation noise could tip that." * bool(row["verdict"] == "borderline")
-
-
-def _goal(line: Line) -> str:
-    return words.aim(line) + " or better" * (not words.rises(line))
 
 
 def _total(points: Any) -> str:

@@ -1,23 +1,15 @@
 """A season under way in words, the same in the terminal and on the page."""
 
-import math
-from collections.abc import Hashable, Sequence
-from typing import Any, TypeVar
-
 import pandas as pd
 
 from ...studies.fit import FitResult
 from ...studies.fitting.league_fit import LeagueFit
 from ...studies.forecasting.projection import Projection
-from ...studies.summaries.outlook import Line
 from .. import words
-from . import leagues as league_words
+from .numbers import Row
 
 MISSING_RESULTS = "missing-results.csv"
 LEAST_SWING = 0.005
-
-Row = dict[Hashable, Any]
-T = TypeVar("T")
 
 
 def freshness(projection: Projection) -> str:
@@ -83,7 +75,7 @@ def simulated(result: FitResult, projection: Projection) -> str:
 def fitted_on(projection: Projection) -> str:
     """The seasons, the number of matches, and the dates of the ratings that are played from."""
     if isinstance(fit := projection.fits[projection.lead], LeagueFit):
-        return league_words.fitted_on(fit)
+        return _league_fitted_on(fit)
     training, dates = projection.training, projection.ratings["elo_date"].dropna()
     seasons = words.listed(season.name for season in training.fitted)
     when = " to ".join(dict.fromkeys(map(words.day, dates.agg(["min", "max"]).dropna())))
@@ -95,21 +87,6 @@ def fitted_on(projection: Projection) -> str:
         f"{' (in-sample)' * (projection.season.finished and training.in_sample)}. "
         + (f"Ratings of {when}." if when else undated)
     )
-
-
-def chance(probability: float, status: str) -> str:
-    return words.percent(probability, settled=status != "open")
-
-
-def goal(line: Line) -> str:
-    """Such as "the top 8", "the play-off places or better", "staying out of ..."."""
-    return words.aim(line) + " or better" * (not words.rises(line))
-
-
-def short_goal(line: Line) -> str:
-    if line.to_avoid:
-        return f"Out of {line.zone.label}"
-    return words.capital(line.zone.label) + " or better" * (not words.rises(line))
 
 
 def match(row: Row) -> str:
@@ -129,7 +106,21 @@ def biggest_matches(importance: pd.DataFrame, method: str, most: int) -> pd.Data
     return ordered.drop_duplicates(["date", "home", "away"]).head(most)
 
 
-def thinned(items: Sequence[T], most: int) -> list[T]:
-    """Evenly spaced, and ending with the last."""
-    step = max(1, math.ceil(len(items) / most))
-    return list(items[(len(items) - 1) % step :: step])
+def _league_fitted_on(fit: LeagueFit) -> str:
+    """The seasons, the matches and the signals, and any constants that the user replaced."""
+    counts, model = fit.counts, fit.model
+    fitted = [each.campaign.season for each in fit.used if len(each.rho)]
+    seasons = words.listed(season.name for season in fitted)
+    signals = {"xg": "the xG of", "odds": "the odds of"}
+    further = [f"{name} {counts[signal]:,}" for signal, name in signals.items() if counts[signal]]
+    replaced = [f"{name} = {value:g}" for name, value in model.fixed.items()]
+    return (
+        f"Fitted on {words.counted(counts['goals'], 'match', 'matches')} of {seasons}"
+        + (f", with {words.listed(further)}." if further else ", by goals alone.")
+        + (f" Constants replaced: {', '.join(replaced)}." if replaced else "")
+    )
+
+
+def masthead(projection: Projection) -> str:
+    last = projection.freshness.last_result
+    return projection.season.title + (f", results to {words.day(last)}" if last else "")

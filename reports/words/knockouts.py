@@ -1,4 +1,4 @@
-"""The road to the final, its money and a league's European places, in words and as files."""
+"""The road to the final, its money and a league's European places, in words."""
 
 import pandas as pd
 
@@ -121,12 +121,3 @@ def europe_basis(result: ForecastResult) -> str:
         f"extra place in the top competition is taken as {extra * 100:.3g}%. Places for the "
         "winners of European trophies are left out."
     )
-
-
-def road_tables(road: Road | None) -> dict[str, pd.DataFrame]:
-    if road is None:
-        return {}
-    tables = {"ties.csv": road.ties, "place-values.csv": road.places}
-    if road.money is not None:
-        tables |= {"money.csv": road.money, "match-values.csv": road.matches}
-    return {name: table for name, table in tables.items() if len(table)}

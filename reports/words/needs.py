@@ -10,8 +10,8 @@ from ...studies.forecasting.needs import GUARANTEE, Needs, worth_of_a_goal
 from ...studies.forecasting.projection import Projection
 from ...studies.summaries.outlook import Line
 from .. import words
-from . import forecast as say
-from .forecast import LEAST_SWING, Row
+from .forecast import LEAST_SWING, when
+from .numbers import Row
 
 _FEWEST_SEASONS, _SEASONS_FOR_A_THOUSANDTH = 30, 3000
 _MOST_ROWS = 15
@@ -83,7 +83,7 @@ def chance(row: Row) -> str:
     if row["status"] == "open" and safe in (0, 1) and seasons < _SEASONS_FOR_A_THOUSANDTH:
         doubt = math.ceil(300 / seasons)
         return f">{100 - doubt}%" if safe else f"<{doubt}%"
-    return say.chance(safe, row["status"])
+    return words.chance(safe, row["status"])
 
 
 def root_for(row: Row) -> str:
@@ -91,7 +91,7 @@ def root_for(row: Row) -> str:
 
 
 def verdict(need: Need) -> str:
-    found, totals, goal = need.overall[""], need.totals[""], say.goal(need.line)
+    found, totals, goal = need.overall[""], need.totals[""], words.goal(need.line)
     if need.settled:
         certain = "is certain of" if found["status"] == "clinched" else "has no chance left of"
         return f"{need.team} {certain} {goal}."
@@ -110,7 +110,7 @@ def goals_matter(need: Need) -> str:
         return ""
     return (
         f"On {words.counted(need.margins[0]['points'], 'point')}, each goal of difference adds "
-        f"about {100 * worth:.0f} in 100 to the chance of {say.goal(need.line)}."
+        f"about {100 * worth:.0f} in 100 to the chance of {words.goal(need.line)}."
     )
 
 
@@ -132,7 +132,7 @@ def standing(projection: Projection, standings: pd.DataFrame, team: str) -> str:
     remaining = []
     for index, each in left.sort_values(["date", "matchday"]).to_dict("index").items():
         venue, opponent = ("home", each["away"]) if each["home"] == team else ("away", each["home"])
-        about = filter(None, (venue, say.when(each), remarks.get(index)))
+        about = filter(None, (venue, when(each), remarks.get(index)))
         remaining.append(f"{opponent} ({', '.join(about)})")
     return f"{now} Remaining: {words.listed(remaining)}."
 
@@ -160,7 +160,7 @@ def _endings(results: list[Row], totals: list[Row], given: str) -> list[Row]:
             "label": words.counted(total, "point"),
             "points": total,
         }
-        for total in say.thinned(doubtful, _MOST_ROWS)[::-1]
+        for total in words.thinned(doubtful, _MOST_ROWS)[::-1]
     ]
 
 

@@ -1,4 +1,4 @@
-"""Elo against the club coefficient, in words and files."""
+"""Elo against the club coefficient, in words."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +8,6 @@ import pandas as pd
 from ...data.dates import years
 from ...studies.predictors.ratings import RatingsResult
 from .. import words
-from ..exports.tables import Files, csv
 
 SAMPLES = {
     "matches": "Decisive matches",
@@ -34,11 +33,6 @@ MEASURES = {
     "coefficient_slope": ("Slope of the coefficient", ".4f"),
     "elo_slope": ("Slope of Elo", ".4f"),
 }
-_FILES = ["observations", "descriptives", "models", "estimates", "roc", "differences", "held_out"]
-
-
-def ratings_files(result: RatingsResult) -> Files:
-    return {f"{name}.csv": csv(getattr(result, name)) for name in [*_FILES, "published"]}
 
 
 def title(result: RatingsResult) -> str:

@@ -1,15 +1,11 @@
 """What the replication found, in words: the same in the terminal and on the page."""
 
-from collections.abc import Hashable, Mapping
-from typing import Any
-
 import pandas as pd
 
 from ...studies.replication.thresholds import WITHIN, ThresholdsReplication, lowest_printed_rating
 from ...studies.replication.wrong_rating import CELLS, POT
 from .. import words
-
-Row = Mapping[Hashable, Any]
+from .numbers import Row
 
 PAPER = (
     "Predicting Qualification Thresholds in UEFA's incomplete round-robin tournaments via a Dixon "
@@ -86,11 +82,6 @@ _CAUSES = {
 UNEXPLAINED = "No known cause: with few --runs it may be noise, and with --data a changed file."
 
 
-def fine_percent(probability: float) -> str:
-    """To a tenth of a point, short of certainty."""
-    return f"{probability:.1%}" if 0.001 <= probability <= 0.999 else words.percent(probability)
-
-
 def number_of(name: str) -> str:
     """Such as "Table 9"."""
     kind = name.rstrip("0123456789")
@@ -153,7 +144,7 @@ def like_printed(row: Row, column: str = "ours") -> str:
     share, simulated = printed.endswith("%"), "mcse" in row
     decimals = len(printed.rstrip("%").partition(".")[2])
     if share and simulated:
-        return fine_percent(value) if column == "ours" else words.number(100 * value, "+.1f")
+        return words.fine_percent(value) if column == "ours" else words.number(100 * value, "+.1f")
     shown = value * (100 if share else 1)
     if column == "ours":
         return words.number(shown + 1e-9, f".{decimals}f") + "%" * share  # Halves round up.

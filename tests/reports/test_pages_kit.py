@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cutline.reports.pages import kit
-from cutline.reports.pages.axes import Axis, chance_axis, scale_of
-from cutline.reports.pages.charts import (
+from cutline.reports.columns import chance_column, text_column
+from cutline.reports.kit import layout
+from cutline.reports.kit.axes import Axis, chance_axis, scale_of
+from cutline.reports.kit.charts import (
     Interval,
     Rule,
     Series,
@@ -19,7 +20,7 @@ from cutline.reports.pages.charts import (
     interval_chart,
     line_chart,
 )
-from cutline.reports.pages.tables import chance_column, heat_map, table, text_column
+from cutline.reports.kit.tables import heat_map, table
 from cutline.studies.run import Result, Run
 
 TAG = '"><x-tag>'
@@ -27,8 +28,8 @@ TAG = '"><x-tag>'
 
 def page_of(*parts):
     result = Result(Run(("test", TAG)), (TAG,))
-    sections = [kit.section(TAG, *parts)] * 3
-    return kit.page(result, title=TAG, headline=TAG, lead=[TAG], basis=[TAG], sections=sections)
+    sections = [layout.section(TAG, *parts)] * 3
+    return layout.page(result, title=TAG, headline=TAG, lead=[TAG], basis=[TAG], sections=sections)
 
 
 def test_every_part_escapes_every_text(visit):
@@ -37,12 +38,12 @@ def test_every_part_escapes_every_text(visit):
     chances = pd.DataFrame([[0.5]], [TAG], [TAG])
     page = page_of(
         TAG,
-        kit.paragraph(TAG),
-        kit.callout(TAG, TAG),
-        kit.figure(TAG, TAG, subtitle=TAG, caption=TAG),
-        kit.grid(TAG),
-        kit.details(TAG, TAG),
-        kit.facts((TAG, TAG, TAG)),
+        layout.paragraph(TAG),
+        layout.callout(TAG, TAG),
+        layout.figure(TAG, TAG, subtitle=TAG, caption=TAG),
+        layout.grid(TAG),
+        layout.details(TAG, TAG),
+        layout.facts((TAG, TAG, TAG)),
         table([text_column(TAG, [TAG], notes=[TAG], group=TAG)], label=TAG),
         heat_map(chances, label=TAG, corner=TAG, marked={TAG: TAG}, marked_name=TAG),
         line_chart(series, axis, axis, tokens=Tokens({1: (1, 1)}, TAG, TAG), remarks={1: TAG}),
@@ -54,8 +55,11 @@ def test_every_part_escapes_every_text(visit):
 
 
 def test_empty_parts_vanish():
-    assert kit.grid(kit.figure("Title", kit.details("More", kit.callout("Mind", "")))) == ""
-    assert "<section" not in page_of(kit.paragraph(""))
+    assert (
+        layout.grid(layout.figure("Title", layout.details("More", layout.callout("Mind", ""))))
+        == ""
+    )
+    assert "<section" not in page_of(layout.paragraph(""))
 
 
 @given(st.floats(-1e4, 1e4), st.floats(1e-3, 1e4), st.booleans())

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ...models.strengths import Floats
 from .. import words
 from .axes import Axis, Scale, chance_axis, scale_of
-from .kit import render
+from .layout import render
 
 # Each has its own dashes and marker too, so that colour is never all that tells them apart.
 Style = Literal["blue", "orange", "green", "purple", "grey", "black"]

@@ -1,17 +1,14 @@
 """The sentences with which a page opens, and those that set the model against what happened."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
-from ...studies.fit import FitResult
 from ...studies.summaries.outlook import Line, Outlook
 from .. import words
 
 _SURPRISING = 0.05
-_NARROWEST_ELO_SPREAD = 30  # Below it, a lead of 100 points is far outside the ratings.
 
 
 class Outcome(NamedTuple):
@@ -93,42 +90,3 @@ def real_cut_line(shares: "pd.Series[float]", real: int) -> str:
         f"It was really {words.number(real)}. The model puts it that "
         f"{'high' if real > likeliest else 'low'} in {words.percent(tail)} of seasons."
     )
-
-
-def fit_headline(result: FitResult) -> str:
-    if not result.training.matches.rated:
-        return f"Playing at home means {_goals(_lead_parameters(result)['estimate']['home'])}"
-    gap, slope = _slope(result)
-    return f"A lead of {gap} means {_goals(_lead_parameters(result)['estimate'][slope])}"
-
-
-def effects(result: FitResult) -> list[str]:
-    """What the parameters mean in goals."""
-    rows, (gap, slope) = _lead_parameters(result), _slope(result)
-
-    def effect(name: str, label: str = "") -> str:
-        ends = [words.number(math.expm1(rows[end][name]), "+.0%") for end in ("lower", "upper")]
-        return f"{_goals(rows['estimate'][name])} ({label}{' to '.join(ends)})"
-
-    return [
-        f"Against an equal, a club expects {math.exp(rows['estimate']['intercept']):.2f} goals "
-        f"away, and {effect('home', '90% interval ')} at home.",
-        f"A lead of {gap} means {effect(slope)}." if slope in rows.index else "",
-    ]
-
-
-def _lead_parameters(result: FitResult) -> pd.DataFrame:
-    table = result.parameters
-    return table[table["method"] == words.lead_method(result.fits)].set_index("parameter")
-
-
-def _slope(result: FitResult) -> tuple[str, str]:
-    """A gap in ratings that a reader can picture, and the parameter that goes with it."""
-    scale = result.training.matches.scale
-    if scale < _NARROWEST_ELO_SPREAD:
-        return f"{scale:.3g} rating points", "elo"
-    return "100 rating points", "elo_per_100"
-
-
-def _goals(log_ratio: float) -> str:
-    return f"{abs(math.expm1(log_ratio)):.0%} {'more' if log_ratio >= 0 else 'fewer'} goals"

@@ -1,35 +1,18 @@
 """Sortable tables and heat maps. A shaded cell always prints its number too."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from .. import words
-from .kit import render
+from ..columns import SHADES, Column
+from .layout import render
 
-_SHADES = 9  # The classes s1 to s9 of the style sheet.
 _MOST_HEAT_COLUMNS = 40
 _HEAT_RUNS = 24  # Fewer, since their headings are wider.
-
-
-class Cell(NamedTuple):
-    text: str
-    value: float | None = None  # What it sorts by, if not its text. NaN comes last.
-    note: str = ""  # In small grey type: an interval, say.
-    shade: int = 0  # From `shade`.
-
-
-@dataclass(frozen=True)
-class Column:
-    title: str
-    cells: Sequence[Cell]
-    group: str = ""  # A heading over neighbouring columns.
-    kind: str = "number"  # CSS classes: text, number or chance, and perhaps strong or warm.
 
 
 def table(
@@ -52,54 +35,6 @@ def table(
         sortable=sortable,
         lines=lines,
     )
-
-
-def text_column(
-    title: str, texts: Iterable[Any], *, notes: Iterable[str] = (), group: str = ""
-) -> Column:
-    note = iter(notes)
-    cells = [Cell("" if pd.isna(text) else str(text), None, next(note, "")) for text in texts]
-    return Column(title, cells, group, "text")
-
-
-def number_column(
-    title: str,
-    values: Iterable[Any],
-    format: str | Callable[[Any], str] = ",.0f",
-    *,
-    notes: Iterable[str] = (),
-    group: str = "",
-    strong: bool = False,
-) -> Column:
-    """`format` is a format specification or a function. A missing value is left blank."""
-    note = iter(notes)
-
-    def cell(value: Any) -> Cell:
-        if pd.isna(value):
-            return Cell("", np.nan, next(note, ""))
-        text = words.number(value, format) if isinstance(format, str) else format(value)
-        return Cell(text, float(value), next(note, ""))
-
-    return Column(title, list(map(cell, values)), group, "number strong" if strong else "number")
-
-
-def chance_column(title: str, rows: pd.DataFrame, *, group: str = "", warm: bool = False) -> Column:
-    """From `probability`, and from `lower`, `upper` and `status` where `rows` has them.
-
-    `warm` shades in orange, for an outcome that clubs want to avoid.
-    """
-    names, cells = ("probability", "lower", "upper", "status"), []
-    known = [rows[name].tolist() if name in rows else [np.nan] * len(rows) for name in names]
-    for chance, lower, upper, status in zip(*known, strict=True):
-        settled = status in ("clinched", "eliminated")
-        note = status if settled else words.short_range(lower, upper)
-        cells.append(Cell(words.percent(chance, settled=settled), chance, note, shade(chance)))
-    return Column(title, cells, group, "chance warm" if warm else "chance")
-
-
-def shade(share: float) -> int:
-    """How deep a cell is, for a share from 0 to 1."""
-    return int(np.ceil(min(share, 1) * _SHADES)) if share >= 0.005 else 0
 
 
 def heat_map(
@@ -127,7 +62,7 @@ def heat_map(
     # A few near-certain cells must not wash out the rest.
     deepest = max(float(np.median(values.max(axis=1))) * 2, 0.05)
     percents = np.rint(np.nan_to_num(values) * 100).astype(int)
-    shades = np.ceil(np.clip(np.nan_to_num(values) / min(deepest, 1), 0, 1) * _SHADES).astype(int)
+    shades = np.ceil(np.clip(np.nan_to_num(values) / min(deepest, 1), 0, 1) * SHADES).astype(int)
 
     rows = []
     for name, row, depths in zip(chances.index, percents.tolist(), shades.tolist(), strict=True):
@@ -146,7 +81,7 @@ def heat_map(
         rows=rows,
         row_lines=row_lines,
         deepest=f"{deepest:.0%} or more" if deepest < 1 else "Most likely",
-        shades=_SHADES,
+        shades=SHADES,
         marked_name=marked_name if marked else "",
     )
 

@@ -1,0 +1,75 @@
+"""A table's columns and cells, before the terminal or the page lays them out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from . import words
+
+SHADES = 9  # The classes s1 to s9 of the style sheet.
+
+
+class Cell(NamedTuple):
+    text: str
+    value: float | None = None  # What it sorts by, if not its text. NaN comes last.
+    note: str = ""  # In small grey type: an interval, say.
+    shade: int = 0  # From `shade`.
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    cells: Sequence[Cell]
+    group: str = ""  # A heading over neighbouring columns.
+    kind: str = "number"  # CSS classes: text, number or chance, and perhaps strong or warm.
+
+
+def text_column(
+    title: str, texts: Iterable[Any], *, notes: Iterable[str] = (), group: str = ""
+) -> Column:
+    note = iter(notes)
+    cells = [Cell("" if pd.isna(text) else str(text), None, next(note, "")) for text in texts]
+    return Column(title, cells, group, "text")
+
+
+def number_column(
+    title: str,
+    values: Iterable[Any],
+    format: str | Callable[[Any], str] = ",.0f",
+    *,
+    notes: Iterable[str] = (),
+    group: str = "",
+    strong: bool = False,
+) -> Column:
+    """`format` is a format specification or a function. A missing value is left blank."""
+    note = iter(notes)
+
+    def cell(value: Any) -> Cell:
+        if pd.isna(value):
+            return Cell("", np.nan, next(note, ""))
+        text = words.number(value, format) if isinstance(format, str) else format(value)
+        return Cell(text, float(value), next(note, ""))
+
+    return Column(title, list(map(cell, values)), group, "number strong" if strong else "number")
+
+
+def chance_column(title: str, rows: pd.DataFrame, *, group: str = "", warm: bool = False) -> Column:
+    """From `probability`, and from `lower`, `upper` and `status` where `rows` has them.
+
+    `warm` shades in orange, for an outcome that clubs want to avoid.
+    """
+    names, cells = ("probability", "lower", "upper", "status"), []
+    known = [rows[name].tolist() if name in rows else [np.nan] * len(rows) for name in names]
+    for chance, lower, upper, status in zip(*known, strict=True):
+        settled = status in ("clinched", "eliminated")
+        note = status if settled else words.short_range(lower, upper)
+        cells.append(Cell(words.percent(chance, settled=settled), chance, note, shade(chance)))
+    return Column(title, cells, group, "chance warm" if warm else "chance")
+
+
+def shade(share: float) -> int:
+    """How deep a cell is, for a share from 0 to 1."""
+    return int(np.ceil(min(share, 1) * SHADES)) if share >= 0.005 else 0

@@ -1,0 +1,38 @@
+"""The report on a cup."""
+
+from ...studies.cup import CupResult
+from .. import words
+from ..columns import number_column
+from ..kit.layout import details, page, section
+from ..words import cup as say
+from ..words.knockouts import by_zone
+from .fit import parameter_section, sampler_section
+from .knockouts import round_table
+
+
+def cup_page(result: CupResult) -> str:
+    def chances(method: str) -> str:
+        zones = by_zone(result.chances, method)
+        teams = list(zones["winner"].index)
+        ratings = number_column("Rating", result.ratings[teams], ".0f")
+        return round_table(zones, teams, "Each club's chance of each round", ratings)
+
+    lead, *others = say.methods(result)
+    favourite = by_zone(result.chances, lead)["winner"].iloc[0]
+    return page(
+        result,
+        title=result.cup.field.name,
+        headline=f"{favourite.name} has the best chance: {words.percent(favourite['probability'])}",
+        lead=[say.verdict(result)],
+        basis=say.basis(result),
+        sections=[
+            section(
+                "The road to the final",
+                chances(lead),
+                *(details(f"The same by {words.METHOD_NAMES[m]}", chances(m)) for m in others),
+                short="Clubs",
+            ),
+            parameter_section(result),
+            sampler_section(result),
+        ],
+    )

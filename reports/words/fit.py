@@ -1,0 +1,92 @@
+"""A fit in words: its method, its model, what it learnt from and what it found."""
+
+import math
+from collections.abc import Iterable
+
+import pandas as pd
+
+from ...models.elo import Model
+from ...models.fit import Method
+from ...models.ratings import opening_ratings
+from ...studies.fit import FitResult
+from ...studies.fitting.leagues import LeagueModel
+from ...studies.fitting.training import Training
+from .numbers import counted, day, listed, number
+
+METHOD_NAMES: dict[str, str] = {"mle": "MLE", "bayes": "Bayes"}
+MODEL_NAMES = {"elo": "Elo alone", "clubs": "Club effects"}
+_NARROWEST_ELO_SPREAD = 30  # Below it, a lead of 100 points is far outside the ratings.
+
+
+def lead_method(methods: Iterable[str]) -> Method:
+    """The one that headlines speak of."""
+    return "bayes" if "bayes" in set(methods) else "mle"
+
+
+def model_name(result: FitResult) -> str:
+    return title_of(next(iter(result.fits.values())).model)
+
+
+def title_of(model: Model) -> str:
+    if isinstance(model, LeagueModel):
+        moving = "strengths that drift" if model.name == "dynamic" else "ratings that keep updating"
+        return f"{model.name} model, with {moving if model.hot else 'strengths held fixed'}"
+    fixed = {name: value for name, value in model.fixed.items() if name != "elo"}
+    held = "".join(f", {name} held at {value:g}" for name, value in fixed.items())
+    if model.name == "clubs":
+        return f"{model.scores.title} model with club effects{held}"
+    return f"Elo-driven {model.scores.title} model{held}"
+
+
+def fitted_on(training: Training) -> str:
+    """The seasons, the number of matches and the ratings' dates, in two sentences."""
+    seasons = listed(season.name for season in training.fitted)
+    sample = "in-sample" if training.in_sample else "out of sample"
+    dates = opening_ratings(training.season)["elo_date"]
+    when = "Ratings are pre-season, with no date" if len(training.season.ratings) else "No ratings"
+    if dates.notna().any():
+        first, last = day(dates.min()), day(dates.max())
+        when = f"Ratings of {first}" if first == last else f"Ratings of {first} to {last}"
+        if undated := int(training.season.ratings["elo_date"].isna().sum()):
+            when += f" ({undated} undated)"
+    matches = counted(len(training.matches), "match", "matches")
+    return f"Fitted on {matches} of {seasons} ({sample}). {when}."
+
+
+def headline(result: FitResult) -> str:
+    if not result.training.matches.rated:
+        return f"Playing at home means {_goals(_lead_parameters(result)['estimate']['home'])}"
+    gap, slope = _slope(result)
+    return f"A lead of {gap} means {_goals(_lead_parameters(result)['estimate'][slope])}"
+
+
+def effects(result: FitResult) -> list[str]:
+    """What the parameters mean in goals."""
+    rows, (gap, slope) = _lead_parameters(result), _slope(result)
+
+    def effect(name: str, label: str = "") -> str:
+        ends = [number(math.expm1(rows[end][name]), "+.0%") for end in ("lower", "upper")]
+        return f"{_goals(rows['estimate'][name])} ({label}{' to '.join(ends)})"
+
+    return [
+        f"Against an equal, a club expects {math.exp(rows['estimate']['intercept']):.2f} goals "
+        f"away, and {effect('home', '90% interval ')} at home.",
+        f"A lead of {gap} means {effect(slope)}." if slope in rows.index else "",
+    ]
+
+
+def _lead_parameters(result: FitResult) -> pd.DataFrame:
+    table = result.parameters
+    return table[table["method"] == lead_method(result.fits)].set_index("parameter")
+
+
+def _slope(result: FitResult) -> tuple[str, str]:
+    """A gap in ratings that a reader can picture, and the parameter that goes with it."""
+    scale = result.training.matches.scale
+    if scale < _NARROWEST_ELO_SPREAD:
+        return f"{scale:.3g} rating points", "elo"
+    return "100 rating points", "elo_per_100"
+
+
+def _goals(log_ratio: float) -> str:
+    return f"{abs(math.expm1(log_ratio)):.0%} {'more' if log_ratio >= 0 else 'fewer'} goals"
