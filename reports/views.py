@@ -19,49 +19,60 @@ from ..studies.run import Result
 from ..studies.seasons import SeasonsResult
 from ..studies.table import TableResult
 from ..studies.thresholds import ThresholdsResult
-from .coefficients_report import coefficients_files, coefficients_page, coefficients_text
-from .cup_report import cup_files, cup_page, cup_text
-from .exports import tables as exports
-from .exports.comparison import compare_files, replication_files
+from .exports.ask import ask_files
+from .exports.backtest import backtest_files
+from .exports.coefficients import coefficients_files
+from .exports.compare import compare_files
+from .exports.cup import cup_files
 from .exports.draw import draw_files
-from .exports.forecast import ask_files, forecast_files
+from .exports.elo import elo_files
+from .exports.fit import fit_files
+from .exports.forecast import forecast_files
+from .exports.ratings import ratings_files
+from .exports.replication import replication_files
+from .exports.table import table_files
+from .exports.tables import Files
+from .exports.thresholds import thresholds_files
 from .pages.ask import ask_page
 from .pages.backtest import backtest_page
+from .pages.coefficients import coefficients_page
 from .pages.compare import compare_page
+from .pages.cup import cup_page
 from .pages.draw import draw_page
 from .pages.elo import elo_page
 from .pages.fit import fit_page
 from .pages.forecast import forecast_page
 from .pages.ratings import ratings_page
 from .pages.replication import replication_page
-from .pages.table import seasons_page, table_page
+from .pages.seasons import seasons_page
+from .pages.table import table_page
 from .pages.thresholds import thresholds_page
 from .text.ask import ask_text
 from .text.backtest import backtest_text
+from .text.coefficients import coefficients_text
 from .text.compare import compare_text
+from .text.cup import cup_text
 from .text.draw import draw_text
 from .text.elo import elo_text
 from .text.fit import fit_text
 from .text.forecast import forecast_text
 from .text.ratings import ratings_text
 from .text.replication import replication_text
-from .text.table import seasons_text, table_text
+from .text.seasons import seasons_text
+from .text.table import table_text
 from .text.thresholds import thresholds_text
-from .words.backtest import backtest_files
-from .words.elo import elo_files
-from .words.ratings import ratings_files
 
 
 @dataclass(frozen=True)
 class View:
     text: Callable[[Any], str]
     page: Callable[[Any], str]
-    files: Callable[[Any], exports.Files]
+    files: Callable[[Any], Files]
 
 
 _VIEWS: dict[type[Result], View] = {
     SeasonsResult: View(seasons_text, seasons_page, lambda _: {}),
-    TableResult: View(table_text, table_page, exports.table_files),
+    TableResult: View(table_text, table_page, table_files),
     ForecastResult: View(forecast_text, forecast_page, forecast_files),
     AskResult: View(ask_text, ask_page, ask_files),
     CompareResult: View(compare_text, compare_page, compare_files),
@@ -72,8 +83,8 @@ _VIEWS: dict[type[Result], View] = {
     RatingsResult: View(ratings_text, ratings_page, ratings_files),
     DrawResult: View(draw_text, draw_page, draw_files),
     BacktestResult: View(backtest_text, backtest_page, backtest_files),
-    FitResult: View(fit_text, fit_page, exports.fit_files),
-    ThresholdsResult: View(thresholds_text, thresholds_page, exports.thresholds_files),
+    FitResult: View(fit_text, fit_page, fit_files),
+    ThresholdsResult: View(thresholds_text, thresholds_page, thresholds_files),
 }
 
 
@@ -87,5 +98,5 @@ def page(result: Result) -> str:
     return _VIEWS[type(result)].page(result)
 
 
-def files(result: Result) -> exports.Files:
+def files(result: Result) -> Files:
     return {"report.html": page(result).encode(), **_VIEWS[type(result)].files(result)}
