@@ -10,7 +10,7 @@ from cutline import reports
 from cutline.cli.app import app
 from cutline.data.errors import CutlineError
 from cutline.models.elo_ratings import Calendar, Settings, replay
-from cutline.reports.words.elo import _in_parts
+from cutline.reports.exports.elo import _in_parts
 from cutline.studies import elo, fit
 
 HEADER = "date,home,away,home_goals,away_goals"
