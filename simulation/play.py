@@ -50,15 +50,14 @@ class Block:
 
     draw: int
     first: int  # The number of its first season among that draw's.
-    draw_runs: int  # All the seasons of that draw.
+    middle: int  # How many of its seasons lie in the first half of that draw's.
     scorelines: Scorelines  # By match and season.
     tables: Tables
 
     @property
     def halves(self) -> tuple[slice, slice]:
         """Its seasons in each half of the draw's. The halves differ by noise alone."""
-        middle = max(self.draw_runs // 2 - self.first, 0)
-        return slice(middle), slice(middle, None)
+        return slice(self.middle), slice(self.middle, None)
 
 
 def play(
@@ -120,15 +119,16 @@ def _blocks(
             stream = substream(seed, draw, number)
             scorelines = np.empty((matches, end - first), np.uint16)
             scorelines[scored] = known.scorelines[scored, None]
+            goals, middle = substream(stream, _GOALS), min(max(draw_runs // 2, first), end) - first
             for rows, home, away in to_draw:
-                draw_scorelines(home[at], away[at], rows, substream(stream, _GOALS), scorelines)
+                draw_scorelines(home[at], away[at], rows, goals, scorelines, middle)
             if isinstance(strengths, Moving):
                 play_out(strengths, draw, settled, substream(stream, _MOVING), scorelines)
             tables = rank_seasons(scorelines, schedule, tournament.rules, substream(stream, _LOTS))
             if tournament.deciders:
                 toss = substream(stream, _DECIDERS)
                 play_deciders(tables, tournament.rules.group, tournament.deciders, toss)
-            yield Block(draw, first, draw_runs, scorelines, tables)
+            yield Block(draw, first, middle, scorelines, tables)
 
 
 def _factors(

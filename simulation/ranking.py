@@ -73,7 +73,7 @@ def _rank_by_keys(
     rank = np.empty((clubs, seasons), np.uint8)
     tied, ties = np.empty(seasons + 1, np.int64), 0
     keys = np.full((clubs + _RIVALS_AT_ONCE, _LANES), -1, np.int32)  # The extra rows beat no one.
-    above, rank_sum = np.empty(_LANES, np.int32), np.empty(_LANES, np.int32)
+    above, rank_sum = np.empty(4 * _LANES, np.int32), np.empty(_LANES, np.int32)
     for first in range(0, seasons, _LANES):
         lanes = min(_LANES, seasons - first)
         for club in range(clubs):
@@ -81,7 +81,9 @@ def _rank_by_keys(
         _add_matches(scorelines, first, lanes, home, away, weights, keys)
         rank_sum[:] = 0
         for club in range(clubs):
-            _count_above(keys, club, clubs, lanes, above)
+            if club % 4 == 0:
+                _count_above(keys, club, clubs, lanes, above)
+            its_above = above[club % 4 * _LANES :]
             club_points, offset = points[club, first:], points_offset[club]
             for lane in range(lanes):
                 club_points[lane] = (
@@ -89,8 +91,8 @@ def _rank_by_keys(
                 )
             club_rank, earlier = rank[club, first:], in_earlier_groups[club]
             for lane in range(lanes):
-                club_rank[lane] = above[lane] - earlier
-                rank_sum[lane] += above[lane]
+                club_rank[lane] = its_above[lane] - earlier
+                rank_sum[lane] += its_above[lane]
         for lane in range(lanes):
             tied[ties] = first + lane
             ties += rank_sum[lane] != clubs * (clubs - 1) // 2  # A shared rank lowers the sum.
@@ -178,10 +180,20 @@ def _add_matches(
 def _count_above(
     keys: NDArray[np.int32], club: int, clubs: int, lanes: int, above: NDArray[np.int32]
 ) -> None:
+    """For four clubs from `club` on, so that a rival's key is loaded once for all four."""
     above[:] = 0
+    own = keys.ravel()[club * _LANES :]
     for first_rival in range(0, clubs, _RIVALS_AT_ONCE):
+        rivals = keys.ravel()[first_rival * _LANES :]
         for lane in range(lanes):
-            key, count = keys[club, lane], 0
+            first = second = third = fourth = 0
             for rival in range(_RIVALS_AT_ONCE):
-                count += keys[np.uint64(first_rival + rival), lane] > key
-            above[lane] += count
+                key = rivals[rival * _LANES + lane]
+                first += key > own[lane]
+                second += key > own[_LANES + lane]
+                third += key > own[2 * _LANES + lane]
+                fourth += key > own[3 * _LANES + lane]
+            above[lane] += first
+            above[_LANES + lane] += second
+            above[2 * _LANES + lane] += third
+            above[3 * _LANES + lane] += fourth

@@ -1,14 +1,14 @@
-"""Draws scorelines: a block of seasons of one match at a time.
+"""Draws scorelines, by dealing them from a shuffled deck for each match.
 
-A scoreline is one 16-bit number, home goals * 256 + away goals. For each match and block, a table
-lists the scorelines at evenly spaced quantiles, and a draw is one look-up at a random place.
+A scoreline is one 16-bit number, home goals * 256 + away goals.
 
-- The quantiles start from a random offset, so a scoreline of probability p fills exactly p of the
-  table on average, however small p is.
-- Season s of match m looks at `places[s + m] XOR mask[m]`. The masks alone make one season's
-  places uniform and independent. Two seasons' places differ by `places[s + m] XOR places[t + m]`,
-  which are uniform and independent too. So any two seasons look at independent places, and a tally
-  has the mean and variance that a fresh random number for every look-up would give it.
+- A match's deck holds its scorelines at evenly spaced quantiles. These start from a random offset,
+  so a scoreline of probability p makes up exactly p of the deck on average, however small p is.
+- The deck is shuffled once. Then, again and again, it is cut at random and dealt to the next
+  seasons in order, which is a plain copy. The cuts alone make one season's matches independent, so
+  each season has exactly the model's distribution.
+- A deal is a Latin hypercube sample: it shows each match's results in their true proportions. So a
+  tally is less noisy than one of independent seasons, unless it hangs on one very rare scoreline.
 
 Quantiles also mean that nearby parameters give nearly the same seasons from the same seed.
 """
@@ -16,18 +16,16 @@ Quantiles also mean that nearby parameters give nearly the same seasons from the
 import numpy as np
 from numpy.typing import NDArray
 
-from ..models.jit import compiled
+from ..models.jit import compiled, inlined
 from .streams import random_fraction, random_word
 
 Scorelines = NDArray[np.uint16]
 Factors = NDArray[np.float32]
+Places = NDArray[np.uint32]
 
-# Seasons that share a table are slightly alike. At this size that adds under 1% to the variance
-# of a block's share of home wins, and the table is still quick to build.
-_MOST_SLOTS = 2048
-# A scoreline fills slots in whole runs of this many, which is quicker than stopping on the dot.
-# The next scoreline writes over what spills.
-_SPILL = 64
+# Its rounding adds as much noise to a match's share of home wins as 16,000 seasons would have.
+_MOST_CARDS = 256
+_LANES = 160  # Matches whose decks are made together, so that the arithmetic vectorises.
 
 
 def encode(home_goals: NDArray[np.generic], away_goals: NDArray[np.generic]) -> Scorelines:
@@ -40,69 +38,118 @@ def decode(scorelines: Scorelines) -> tuple[NDArray[np.int16], NDArray[np.int16]
 
 @compiled
 def draw_scorelines(
-    home: Factors, away: Factors, rows: NDArray[np.int64], stream: np.uint64, scorelines: Scorelines
+    home: Factors,
+    away: Factors,
+    rows: NDArray[np.int64],
+    stream: np.uint64,
+    scorelines: Scorelines,
+    middle: int = 0,
 ) -> None:
-    """Fill `rows` of `scorelines` (match, season) from one draw's `Rates.factors`."""
-    seasons = scorelines.shape[1]
-    slots = 1
-    while slots < min(2 * seasons - 1, _MOST_SLOTS):
-        slots *= 2
-    table = np.empty(slots + _SPILL, np.uint16)
-    away_sums = np.empty(away.shape[:2])
-    place_stream, mask_stream, offset_stream = (
-        random_word(stream, 0),
-        random_word(stream, 1),
-        random_word(stream, 2),
-    )
-    places = np.empty(seasons + len(scorelines), np.uint16)
-    for i in range(len(places)):
-        places[i] = random_word(place_stream, i) & np.uint64(slots - 1)
+    """Fill `rows` of `scorelines` (match, season) from one draw's `Rates.factors`.
 
-    for match in range(len(rows)):
-        row = rows[match]
-        _tabulate(home, away, match, random_fraction(offset_stream, row), away_sums, table)
-        mask = random_word(mask_stream, row) & np.uint64(slots - 1)
-        drawn, shifted = scorelines[row], places[row:]
-        for season in range(seasons):
-            drawn[season] = table[shifted[season] ^ mask]
+    The seasons before `middle` and those from it on are independent of each other.
+    """
+    for half, (first, end) in enumerate(((0, middle), (middle, scorelines.shape[1]))):
+        if first == end:
+            continue
+        size = 1
+        while size < min(end - first, _MOST_CARDS):
+            size *= 2
+        own = random_word(stream, half)
+        order = _shuffled(size, random_word(own, len(scorelines)))
+        deck, places = np.empty(2 * size, np.uint16), np.empty(size, np.uint32)
+        for match, row in enumerate(rows):
+            if match % _LANES == 0:
+                cards = _cards(home, away, match, rows[match : match + _LANES], own, size)
+            chance = random_word(own, row)
+            _pick_up(cards.ravel()[match % _LANES :], order, random_word(chance, 1), places, deck)
+            for start in range(first, end, size):
+                cut = random_word(chance, 2 + start - first) & np.uint64(size - 1)
+                for i in range(min(size, end - start)):
+                    scorelines[np.uint64(row), np.uint64(start + i)] = deck[cut + np.uint64(i)]
+
+
+@inlined
+def _pick_up(
+    cards: Scorelines, order: Places, word: np.uint64, places: Places, deck: Scorelines
+) -> None:
+    """One lane's cards, shuffled, and twice over so that a deal can start anywhere."""
+    size = len(order)
+    # An odd step turns the one shuffle into another, so that no two decks run in step.
+    step, last = np.uint32(word | np.uint64(1)), np.uint32(size - 1)
+    for i in range(size):
+        places[i] = np.bitwise_and(np.multiply(order[i], step), last) * _LANES
+    for i in range(size):
+        deck[i] = cards[places[i]]
+    for i in range(size):
+        deck[np.uint64(size + i)] = deck[i]
 
 
 @compiled
-def _tabulate(
-    home: Factors,
-    away: Factors,
-    match: int,
-    offset: float,
-    away_sums: NDArray[np.float64],
-    table: Scorelines,
-) -> None:
-    terms, width = away_sums.shape
-    total = 0.0
-    for term in range(terms):
-        home_sum = away_sum = 0.0
-        for x in range(home.shape[1]):
-            home_sum += home[term, x, match]
-        for y in range(width):
-            away_sum += away[term, y, match]
-            away_sums[term, y] = away_sum
-        total += home_sum * away_sum
-    slots = len(table) - _SPILL
-    scale = slots / total
+def _shuffled(size: int, stream: np.uint64) -> Places:
+    order = np.zeros(size, np.uint32)
+    for i in range(size):
+        other = int(random_fraction(stream, i) * (i + 1))
+        order[i] = order[other]
+        order[other] = i
+    return order
 
-    filled, code, row_start = 0, 0, offset
+
+@compiled
+def _cards(
+    home: Factors, away: Factors, first: int, rows: NDArray[np.int64], stream: np.uint64, size: int
+) -> Scorelines:
+    """By card and lane: the decks of the matches from `first` on, still in order."""
+    terms, lanes = len(home), len(rows)
+    home_sums, away_sums = _running_sums(home, first, lanes), _running_sums(away, first, lanes)
+    total, row_start, edge = np.zeros(lanes), np.empty(lanes), np.empty(lanes)
+    for term in range(terms):
+        for lane in range(lanes):
+            total[lane] += home_sums[term, -1, lane] * away_sums[term, -1, lane]
+    for lane in range(lanes):
+        row_start[lane] = random_fraction(random_word(stream, rows[lane]), 0)
+    weight = np.empty((terms, lanes))
+    row_end = row_start.copy()
+
+    # Each scoreline marks its first card only. One that gets no card is written over by the next.
+    cards, filled = np.zeros((size + 1, _LANES), np.uint16), np.zeros(lanes, np.int32)
     for x in range(home.shape[1]):
-        row_end = row_start
         for term in range(terms):
-            row_end += scale * home[term, x, match] * away_sums[term, width - 1]
-        for y in range(width):
-            if filled >= min(int(row_end), slots):
+            for lane in range(lanes):
+                weight[term, lane] = home[term, x, np.uint64(first + lane)] * size / total[lane]
+                row_end[lane] += weight[term, lane] * away_sums[term, -1, lane]
+        for y in range(away.shape[1]):
+            waiting = False
+            for lane in range(lanes):
+                waiting |= filled[lane] < np.int32(row_end[lane])
+                edge[lane] = row_start[lane]
+            if not waiting:
                 break
-            cell_end = row_start
             for term in range(terms):
-                cell_end += scale * home[term, x, match] * away_sums[term, y]
-            end, code = max(filled, min(int(cell_end), slots)), x * 256 + y
-            for slot in range(((end - filled) | (_SPILL - 1)) + 1):
-                table[np.uint64(filled + slot)] = code
-            filled = end
-        row_start = row_end
-    table[filled] = code  # Rounding can leave the very last slot.
+                for lane in range(lanes):
+                    edge[lane] += weight[term, lane] * away_sums[term, y, lane]
+            for lane in range(lanes):
+                cards[np.uint32(filled[lane]), lane] = x * 256 + y
+            for lane in range(lanes):
+                filled[lane] = max(filled[lane], np.int32(min(edge[lane], size)))
+        for lane in range(lanes):
+            row_start[lane] = row_end[lane]
+    latest = np.zeros(_LANES, np.uint16)
+    for card in range(size):
+        for lane in range(_LANES):
+            cards[card, lane] = latest[lane] = max(cards[card, lane], latest[lane])
+    return cards
+
+
+@compiled
+def _running_sums(factors: Factors, first: int, lanes: int) -> NDArray[np.float64]:
+    """By term, goals and lane: the sum of the factors up to those goals."""
+    terms, width, _ = factors.shape
+    sums = np.empty((terms, width, lanes))
+    for term in range(terms):
+        so_far = np.zeros(lanes)
+        for goals in range(width):
+            for lane in range(lanes):
+                so_far[lane] += factors[term, goals, np.uint64(first + lane)]
+                sums[term, goals, lane] = so_far[lane]
+    return sums

@@ -39,10 +39,9 @@ class Tally:
 
     def add(self, block: Block) -> None:
         seasons, draw = block.scorelines.shape[1], block.draw
-        middle = min(max(block.draw_runs // 2 - block.first, 0), seasons)
         club_rank, club_points = _count(
             *block.tables,
-            middle,
+            block.middle,
             self.points[0],
             self._edges,
             self._span_points[draw],

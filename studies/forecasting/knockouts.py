@@ -136,7 +136,7 @@ class _Watcher:
 
     def __call__(self, block: Block) -> None:
         runs = self.knockouts.play(block)
-        middle = min(block.halves[0].stop, runs.depth.shape[1])
+        middle = min(block.middle, runs.depth.shape[1])
         self._runs[block.draw, :, 0] += middle, runs.depth.shape[1] - middle
         count_depths(runs.depth, middle, self._reached[block.draw])
         if places := self._bracket.promoted:

@@ -29,7 +29,7 @@ class PaperTally:
         self._drawn = np.zeros((draws, 2), np.int64)
 
     def add(self, block: Block) -> None:
-        middle = block.draw_runs // 2 - block.first
+        middle = block.middle
         sums = self._on_line[block.draw], self._drawn[block.draw]
         _count(block.scorelines, *block.tables, self._places, middle, *sums)
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from builders import dixon_coles_grid
-from scipy.stats import chi2
+from scipy.stats import kstest
 
 from cutline.models.scores import DIXON_COLES
 from cutline.models.strengths import Rates
@@ -9,13 +9,14 @@ from cutline.simulation.scorelines import decode, draw_scorelines
 from cutline.simulation.streams import random_word, substream
 
 
-def blocks(matches, rho, count, seasons):
+def blocks(matches, rho, count, seasons, middle=0):
     """Home and away goals by (block, match, season)."""
     lam, mu = np.array(matches, float).T
     home, away = Rates(lam[None], mu[None], DIXON_COLES, {"rho": np.array([rho])}).factors()
     drawn = np.empty((count, len(lam), seasons), np.uint16)
     for block in range(count):
-        draw_scorelines(home[0], away[0], np.arange(len(lam)), substream(7, block), drawn[block])
+        rows, stream = np.arange(len(lam)), substream(7, block)
+        draw_scorelines(home[0], away[0], rows, stream, drawn[block], middle)
     return decode(drawn)
 
 
@@ -27,16 +28,15 @@ def test_the_generator_is_splitmix64():
 
 @pytest.mark.parametrize("rho", [-5, -0.1, 0, 0.1, 5])
 @pytest.mark.parametrize(("lam", "mu"), [(1.6, 1.2), (7.5, 0.2), (0.15, 6.2), (0.3, 0.4), (12, 9)])
-def test_frequencies_match_the_formula(lam, mu, rho):
-    x, y = blocks([(lam, mu)], rho, count=1000, seasons=4000)
-    seen = np.bincount((x * 80 + y).ravel(), minlength=6400)
-    expected = dixon_coles_grid(lam, mu, rho).ravel() * x.size
-    # A table's rounding adds at most a quarter of a slot, squared, to a cell's variance in a block.
-    variance = expected + 1000 * (4000 / 2048) ** 2 * np.minimum(0.25, expected / x.size * 2048)
-    common = expected > 30
-    statistic = ((seen - expected)[common] ** 2 / variance[common]).sum()
-    assert chi2.sf(statistic, common.sum()) > 1e-4
-    assert abs((seen - expected)[~common].sum()) < 4 * np.sqrt(variance[~common].sum())
+def test_a_deal_is_the_formula_s_quantiles_from_a_uniform_offset(lam, mu, rho):
+    x, y = blocks([(lam, mu)] * 50, rho, count=20, seasons=256)
+    counts = np.array([np.bincount(deal, minlength=6400) for deal in (x * 80 + y).reshape(-1, 256)])
+    # The cards up to each scoreline are its quantile plus the offset, rounded down.
+    ahead = counts.cumsum(axis=1) - 256 * dixon_coles_grid(lam, mu, rho).cumsum()
+    lowest, highest = ahead.max(axis=1), ahead.min(axis=1) + 1
+    assert (lowest < highest + 1e-3).all()
+    offsets = lowest + (highest - lowest) * np.random.default_rng(0).random(len(counts))
+    assert kstest(offsets, "uniform").pvalue > 1e-3
     assert x.mean() == pytest.approx(lam, abs=4 * np.sqrt(lam / x.size))
     assert y.mean() == pytest.approx(mu, abs=4 * np.sqrt(mu / x.size))
 
@@ -49,21 +49,39 @@ def test_small_blocks_have_the_same_distribution(seasons):
     assert (x >= 5).mean() == pytest.approx(grid[5:].sum(), abs=0.7 / np.sqrt(x.size))
 
 
-def test_scorelines_far_rarer_than_one_slot_still_come_up_at_their_rate():
-    x, _ = blocks([(1.6, 1.2)] * 50, 0.1, count=200, seasons=2048)
+def test_scorelines_far_rarer_than_one_card_still_come_up_at_their_rate():
+    x, _ = blocks([(1.6, 1.2)] * 50, 0.1, count=2000, seasons=256)
     expected = dixon_coles_grid(1.6, 1.2, 0.1)[10:].sum() * x.size
-    assert expected / x.size < 0.02 / 2048
+    assert expected / x.size < 0.01 / 256
     assert (x >= 10).sum() == pytest.approx(expected, abs=4 * np.sqrt(2 * expected))
 
 
-def test_a_block_varies_as_much_as_independent_seasons_would():
-    x, y = blocks([(1.6, 1.2)] * 3, 0.1, count=3000, seasons=4000)
+@pytest.mark.parametrize("seasons", [50, 500, 2000])
+def test_a_block_varies_no_more_than_independent_seasons_would(seasons):
+    x, y = blocks([(1.6, 1.2)] * 4, 0.1, count=3000, seasons=seasons)
     win = np.tril(dixon_coles_grid(1.6, 1.2, 0.1), -1).sum()
-    for matches in (1, 2, 3):
+    for matches in (1, 2, 4):
         share, chance = (x > y)[:, :matches].all(axis=1).mean(axis=1), win**matches
-        variance = chance * (1 - chance) / 4000
+        variance = chance * (1 - chance) / seasons
         assert share.mean() == pytest.approx(chance, abs=4 * np.sqrt(variance / 3000))
-        assert share.var() / variance == pytest.approx(1, abs=0.1)
+        assert share.var() < variance
+
+    # How two matches go together gains nothing from the decks, and must lose nothing by them.
+    together = (((x > y)[:, 0] - win) * ((x > y)[:, 1] - win)).mean(axis=1)
+    assert together.var() * seasons / (win * (1 - win)) ** 2 == pytest.approx(1, abs=0.12)
+
+
+def test_the_halves_of_a_block_share_no_noise():
+    x, y = blocks([(1.6, 1.2)], 0.1, count=4000, seasons=1100, middle=588)
+    first, second = (half.mean(axis=1) for half in np.split((x > y)[:, 0], [588], axis=1))
+    assert abs(np.corrcoef(first, second)[0, 1]) < 4 / np.sqrt(4000)
+
+
+def test_each_of_many_matches_is_dealt_from_its_own_deck():
+    rates = np.random.default_rng(0).uniform(0.2, 5, (400, 2))
+    x, y = blocks(rates, 0.0, count=40, seasons=1024)
+    np.testing.assert_allclose(x.mean(axis=(0, 2)), rates[:, 0], atol=0.02)
+    np.testing.assert_allclose(y.mean(axis=(0, 2)), rates[:, 1], atol=0.1)
 
 
 def test_nearby_parameters_give_nearly_the_same_seasons():
