@@ -99,4 +99,7 @@ def page(result: Result) -> str:
 
 
 def files(result: Result) -> Files:
-    return {"report.html": page(result).encode(), **_VIEWS[type(result)].files(result)}
+    return {
+        "report.html": page(result).encode(errors="replace"),
+        **_VIEWS[type(result)].files(result),
+    }
