@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..data import defaults
+from ..data import choices, defaults
 from . import options
 from .execute import execute
 
@@ -12,14 +12,11 @@ _From = Annotated[
     str | None, typer.Option("--from", help="Score matches from this day on.", metavar="DATE")
 ]
 _Models = Annotated[
-    list[str] | None,
-    typer.Option(help="A model to try. Repeatable.", metavar="NAME", rich_help_panel="Model"),
+    list[str] | None, options.choice("A model to try. Repeatable.", choices.MODELS, "Model")
 ]
 _Scores = Annotated[
     list[str] | None,
-    typer.Option(
-        help="A scoreline distribution to try. Repeatable.", metavar="NAME", rich_help_panel="Model"
-    ),
+    options.choice("A scoreline distribution to try. Repeatable.", choices.SCORES, "Model"),
 ]
 
 
@@ -47,6 +44,6 @@ def backtest(
 ) -> None:
     """How good would the forecasts have been?
 
-    Example: cutline backtest ucl-2024-25 ucl-2025-26 --from 2024-10-01 --out out/
+    Example: cutline backtest ucl-2025-26 --from 2025-10-01 --out out/
     """
     execute("backtest", **locals())
