@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..data import defaults
+from ..data import choices, defaults
 from . import options
 from .execute import execute
 
@@ -20,11 +20,7 @@ Matchdays = Annotated[
 ]
 Seeding = Annotated[
     str | None,
-    typer.Option(
-        help="Make the pots afresh, and compare the two seedings.",
-        metavar="coefficient|elo",
-        rich_help_panel=_PANEL,
-    ),
+    options.choice("Make the pots afresh, and compare the two seedings.", choices.SEEDINGS, _PANEL),
 ]
 Holder = Annotated[
     str | None,
