@@ -6,8 +6,6 @@ import os
 import signal
 import sys
 
-from ..data.errors import CutlineError
-
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -20,6 +18,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A console may lack the letters of Qarabağ.
 
+    from ..data.errors import CutlineError
     from .app import app
 
     try:

@@ -48,6 +48,11 @@ def local_path(typed: str | Path) -> Path:
     return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
+def as_text(file_name: str) -> str:
+    """An old archive may hold a name in Latin-1, whose bytes no report could encode."""
+    return file_name.encode(errors="replace").decode()
+
+
 def read_file(path: str | Path, name: str | None = None) -> File:
     """`name` is what reports call the file, if not its own name."""
     try:
@@ -59,7 +64,7 @@ def read_file(path: str | Path, name: str | None = None) -> File:
 
 
 def as_file(content: bytes, label: str, name: str) -> File:
-    source = Source(name, hashlib.sha256(content).hexdigest())
+    source = Source(as_text(name), hashlib.sha256(content).hexdigest())
     if content.startswith(b"\x1f\x8b") and len(content) <= MAX_BYTES:
         try:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)

@@ -15,7 +15,7 @@ from .bundled import format_names
 from .competitions import competition_key, keys_of, named_by, shaped_like
 from .dates import start_year, stated_year, years
 from .errors import CutlineError
-from .files import read_file
+from .files import as_text, read_file
 from .format_file import load_format, read_format
 from .names import Names
 from .parsing.aliases import read_aliases
@@ -75,7 +75,7 @@ def _draft(files: SeasonFiles, format: str | Path | None, aliases: str | Path | 
     if isinstance(format, Path) and format == files.format:
         format_sources[0] = replace(format_sources[0], name=f"{files.path.name}/{format.name}")
 
-    name = files.path.name
+    name = as_text(files.path.name)
     if not files.path.is_dir():
         name = re.sub(f"(?i){TABLE}$", "", name)
         name += f"-{years(year)}" if year and not stated_year(name) else ""

@@ -7,32 +7,13 @@ import shutil
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from command_line import CUTLINE, cutline, imported_by
 
 from cutline.data.bundled import FOLDER
 
-CUTLINE = str(Path(sys.executable).with_name("cutline"))
 QUICK = ["--method", "mle", "--runs", "2000"]
-
-
-def cutline(*words, cwd=None, **environment):
-    return subprocess.run(
-        [CUTLINE, *map(str, words)], capture_output=True, cwd=cwd, env=os.environ | environment
-    )
-
-
-def imported_by(*words):
-    done = cutline(*words, PYTHONPROFILEIMPORTTIME="1")
-    assert done.returncode == 0
-    return {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.decode().splitlines()}
-
-
-def test_help_imports_nothing_heavy():
-    modules = imported_by("thresholds", "--help")
-    assert "typer" in modules
-    assert not modules & {"numpy", "pandas", "numba", "scipy", "xarray", "pymc", "jinja2"}
 
 
 def test_an_mle_never_imports_pymc(tmp_path):
