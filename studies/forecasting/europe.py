@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ...data.cups import read_cup_chances, share
+from ...data.cup_chances import read_cup_chances, share
 from ...data.errors import CutlineError
 from ...data.season import Season
 from ...models.fit import Method
