@@ -31,7 +31,7 @@ from .forecasting.outcomes import chance_rows, mean_of
 from .forecasting.projection import Inputs, Projection, Request, project, read_inputs
 from .run import Result, Run, check_numbers, command_line, stage
 
-RUNS = 200_000
+RUNS = defaults.COEFFICIENT_RUNS
 SPOTS = 2
 ZONE = "performance-spot"
 _SEASONS_AT_ONCE = 100_000
