@@ -25,7 +25,7 @@ from .forecasting.outcomes import chance_rows
 from .run import Run, as_list, check_numbers, command_line, stage
 from .summaries.estimate import draws_for
 
-RUNS = 1_000_000
+RUNS = defaults.FORECAST_RUNS
 _NAMES = {2: "final", 4: "semi-final", 8: "quarter-final"}
 
 
