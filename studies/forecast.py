@@ -33,7 +33,7 @@ from .run import Run, command_line, stage
 from .summaries.outlook import interval_notes, labelled_by, outlook
 from .thresholds import SimulatedResult
 
-RUNS = 1_000_000
+RUNS = defaults.FORECAST_RUNS
 _RATES_AT_ONCE = 20_000
 
 
