@@ -48,6 +48,7 @@ class Source:
 
     name: str
     sha256: str
+    folder: str = field(default="", compare=False)  # The name alone, to tell namesakes apart.
 
 
 @dataclass(frozen=True, eq=False)
