@@ -64,7 +64,8 @@ def read_file(path: str | Path, name: str | None = None) -> File:
 
 
 def as_file(content: bytes, label: str, name: str) -> File:
-    source = Source(as_text(name), hashlib.sha256(content).hexdigest())
+    folder = as_text(Path(label).parent.name)
+    source = Source(as_text(name), hashlib.sha256(content).hexdigest(), folder)
     if content.startswith(b"\x1f\x8b") and len(content) <= MAX_BYTES:
         try:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
