@@ -1,6 +1,9 @@
 """A run's command and paths, for its own folder and for a page that gets forwarded."""
 
+import posixpath
 import shlex
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import PureWindowsPath
 
 from ...studies.run import Run
@@ -12,19 +15,33 @@ def command(run: Run) -> str:
 
 def portable_command(run: Run) -> str:
     """The command for a page that gets forwarded, which must not show its author's folders."""
-    return shlex.join(["cutline", *map(portable, run.command)])
+    return shlex.join(["cutline", *(portable(word, run.command) for word in run.command)])
 
 
-def portable(word: str) -> str:
-    """A path from outside the working folder loses its folders. Any other word is kept."""
+def named_sources(run: Run) -> list[tuple[str, str]]:
+    """Each file and its hash. Files of one name, such as two seasons of E0.csv, keep a folder."""
+    names = Counter(each.name for each in run.sources)
+    return [
+        (portable(posixpath.join(each.folder * (names[each.name] > 1), each.name)), each.sha256)
+        for each in run.sources
+    ]
+
+
+def portable(word: str, among: Iterable[str] = ()) -> str:
+    """A path from outside the working folder loses its folders. Any other word is kept.
+
+    It keeps the last folder if another path `among` these ends in the same name.
+    """
     path = PureWindowsPath(word)  # It reads both kinds of slash.
-    outside = path.root or (len(path.parts) > 1 and word.startswith(("~", "..")))
-    return path.name or "." if outside else word
+    if not (path.root or (len(path.parts) > 1 and word.startswith(("~", "..")))):
+        return word
+    namesake = any(each.name == path.name and each != path for each in map(PureWindowsPath, among))
+    return posixpath.join(path.parent.name * namesake, path.name) or "."
 
 
 def without_folders(text: str, run: Run) -> str:
     """`text`, with the run's paths made portable."""
     paths = [*run.command, *(source.name for source in run.sources)]
     for path in sorted((path.rstrip("/\\") for path in paths), key=len, reverse=True):
-        text = text.replace(path, portable(path))
+        text = text.replace(path, portable(path, run.command))
     return text
