@@ -32,7 +32,7 @@ from .outlook import (
     safe_total,
     short_goal,
 )
-from .run import command, portable, portable_command, without_folders
+from .run import command, named_sources, portable, portable_command, without_folders
 
 __all__ = [
     "METHOD_NAMES",
@@ -52,6 +52,7 @@ __all__ = [
     "listed",
     "methods",
     "model_name",
+    "named_sources",
     "number",
     "open_lines",
     "ordinal",
