@@ -50,7 +50,7 @@ def page(
         sections=[each for each in sections if each and each.body],
         run=run,
         command=words.portable_command(run),
-        sources=[(words.portable(source.name), source.sha256) for source in run.sources],
+        sources=words.named_sources(run),
         version=version("cutline"),
         styles=[_static(name) for name in files if name.endswith(".css")],
         scripts=[_static(name) for name in files if name.endswith(".js")],
