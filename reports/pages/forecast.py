@@ -124,6 +124,8 @@ def _match_section(result: ForecastResult) -> Section:
             number_column("If it wins", some["if_win"], words.percent),
             number_column("If it loses", some["if_loss"], words.percent),
         ]
+        if not any(map(say.when, records)):
+            del columns[1]
         return table(columns, label="Match predictions", sortable=False) if len(some) else ""
 
     later = rows.iloc[_MOST_MATCHES : _MOST_MATCHES + _MOST_FOLDED]
