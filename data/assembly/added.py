@@ -25,6 +25,11 @@ def add_to(draft: Draft, file: File) -> None:
     )
     if own.any():
         _check_season(draft, rows[own])
+        try:
+            draft.check_dates(league(rows[own]))
+        except CutlineError as error:
+            hint = "To fit on another season, give its results with --fit-on."
+            raise CutlineError(f"{error} {hint}") from None
         _check_stages(draft, league(rows[own]))
         draft.take(rows[own])
     if own.all():
