@@ -27,6 +27,7 @@ def execute(study: str, /, out: Path | None = None, **arguments: Any) -> None:
 
     A command's arguments have the names of its study's, but `prior` stands for `priors`.
     """
+    out = out and Path(os.path.expanduser(out))  # noqa: PTH111 (no shell expands --out=~/x)
     seasons = arguments.pop("seasons", [])
     if "prior" in arguments:
         arguments["priors"] = options.priors(arguments.pop("prior"))

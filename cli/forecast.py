@@ -9,8 +9,6 @@ from ..data import defaults
 from . import options
 from .execute import execute
 
-_RUNS = 1_000_000
-
 _Team = Annotated[str | None, typer.Option(help="Say what this club needs.", metavar="NAME")]
 _Timeline = Annotated[
     bool, typer.Option("--timeline", help="Add the forecast after each earlier matchday.")
@@ -60,7 +58,7 @@ def forecast(
     signals: options.Signals = None,
     hot: options.Hot = None,
     constants: options.Constants = None,
-    runs: options.Runs = _RUNS,
+    runs: options.Runs = defaults.FORECAST_RUNS,
     seed: options.Seed = defaults.SEED,
     threads: options.Threads = None,
     format: options.Format = None,
@@ -95,7 +93,7 @@ def ask(
     signals: options.Signals = None,
     hot: options.Hot = None,
     constants: options.Constants = None,
-    runs: options.Runs = _RUNS,
+    runs: options.Runs = defaults.FORECAST_RUNS,
     seed: options.Seed = defaults.SEED,
     threads: options.Threads = None,
     format: options.Format = None,

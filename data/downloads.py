@@ -1,7 +1,9 @@
 """The cache of downloaded files. Only a reply that reads as what was asked for enters it."""
 
 import datetime
+import hashlib
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,7 +58,8 @@ def fetch_item(provider: Provider, item: Item, *, refresh: bool = False) -> Down
         folder.mkdir(parents=True, exist_ok=True)
         # One request at a time, so that runs side by side keep to the provider's pace together.
         with FileLock(folder / ".lock"):
-            if path.exists() and time.time() - path.stat().st_mtime < provider.fresh_for:
+            intact = _is_intact(path)
+            if intact and time.time() - path.stat().st_mtime < provider.fresh_for:
                 if not refresh:
                     return _held(provider.name, path, "Taken from the cache.")
                 if provider.firm:
@@ -69,10 +72,11 @@ def fetch_item(provider: Provider, item: Item, *, refresh: bool = False) -> Down
                 if problem := _fault(content, item, path):
                     raise Unavailable(f"{provider.name} sent no good file. {problem}")
             except Unavailable as failure:
-                if not path.exists():
+                if not intact:
                     raise
                 return _held(provider.name, path, f"{failure} This is the earlier copy.")
             write_whole(path, content)
+            write_whole(_checksum_file(path), hashlib.sha256(content).digest())
             return _held(provider.name, path)
     except OSError as error:
         raise CutlineError(
@@ -82,6 +86,17 @@ def fetch_item(provider: Provider, item: Item, *, refresh: bool = False) -> Down
 
 def _folder(provider: str) -> Path:
     return cache_folder() / "downloads" / provider
+
+
+def _checksum_file(path: Path) -> Path:
+    return path.with_name(f".{path.name}.sha256")
+
+
+def _is_intact(path: Path) -> bool:
+    """A copy that was cut short would read as a season with fewer results."""
+    with suppress(FileNotFoundError):
+        return _checksum_file(path).read_bytes() == hashlib.sha256(path.read_bytes()).digest()
+    return False
 
 
 def _held(provider: str, path: Path, *notes: str) -> Download:

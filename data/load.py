@@ -11,6 +11,7 @@ from .assembly.added import add_to
 from .assembly.draft import Draft
 from .assembly.location import TABLE, SeasonFiles, locate
 from .assembly.new_ratings import with_ratings
+from .assembly.spelling import appearances
 from .bundled import format_names
 from .competitions import competition_key, keys_of, named_by, shaped_like
 from .dates import start_year, stated_year, years
@@ -146,7 +147,7 @@ def _inferred(
     problem = (
         f"it holds {said}, which has no bundled format"
         if said
-        else "nothing says which competition it is"
+        else f"nothing says which competition it is, nor do its {len(appearances(fixtures))} clubs"
     )
     raise CutlineError(
         f"{files.label}: {problem}. Pass --format with a TOML file, or one of: "

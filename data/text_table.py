@@ -66,7 +66,7 @@ class Table:
         values = np.empty(len(distinct), dtype)
         for code, text in enumerate(distinct):
             try:
-                values[code] = parser(text.strip())
+                values[code] = parser(text.replace("\xa0", " ").strip())
             except ValueError as problem:
                 position = int(np.argmax(codes == code))
                 raise self.error(position, f"{column} {shown(text)} {problem}") from None

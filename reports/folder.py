@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ..data.errors import CutlineError
+from ..data.files import local_path
 from ..data.storage import write_problem
 from ..studies.run import Result, stage
 from . import views, words
@@ -33,7 +34,7 @@ class Prepared:
 
 def write(result: Result, folder: str | Path) -> list[Path]:
     """Write the report, the tables and `run.json`. Returns their paths."""
-    folder = Path(folder)
+    folder = local_path(folder)
     return [folder / name for name in save(prepare(result), folder)["files"]]
 
 

@@ -9,6 +9,7 @@ import xarray as xr
 
 from ...data.cutoff import Cutoff
 from ...data.errors import CutlineError
+from ...data.files import local_path
 from ...data.season import RATING_COLUMNS, Season, Source
 from ...models.elo import RatedMatches
 from ...models.fit import Fit
@@ -22,6 +23,7 @@ _MATCH = ["date", "home", "away"]
 def saved_training(
     path: Path, whole: Season, rating_scale: str | None, cutoff: Cutoff | None
 ) -> tuple[Training, Fit]:
+    path = local_path(path)
     try:
         with path.open("rb") as stream:
             source = Source(path.name, hashlib.file_digest(stream, "sha256").hexdigest())

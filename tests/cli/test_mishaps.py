@@ -145,7 +145,8 @@ def test_ctrl_c_during_an_import_is_no_traceback(module, tmp_path):
 def test_odd_paths_work(tmp_path):
     season = shutil.copytree(FOLDER / "ucl-2024-25", tmp_path / "~$saison d'été")
     out = tmp_path / "résultats [1] 東京"
-    done = cutline("table", season.name, "--format", "ucl", "--out", out, cwd=tmp_path, LC_ALL="C")
+    words = ["table", season.name, "--format=ucl", f"--out=~/{out.name}"]
+    done = cutline(*words, cwd=tmp_path, LC_ALL="C", HOME=str(tmp_path))
     assert done.returncode == 0
     assert "été" in (out / "report.html").read_text("utf-8")
 

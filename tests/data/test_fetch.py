@@ -72,6 +72,13 @@ def aged(download, days):
     os.utime(download.path, (time.time() - days * 86400 - 1,) * 2)
 
 
+def test_a_copy_that_was_cut_short_is_never_used(server, refusal):
+    server.replies = [(200, E0), (404, b""), (200, E0)]
+    fetch_e0().path.write_bytes(E0[: E0.rindex(b"E0")])
+    assert "404" in refusal(fetch_e0)
+    assert fetch_e0().path.read_bytes() == E0
+
+
 @pytest.mark.parametrize(
     ("asked", "path", "file"),
     [

@@ -158,6 +158,11 @@ def test_goals_are_those_after_90_minutes_or_unknown(league, layout, goals):
     assert (final["advanced"], final["neutral"]) == ("Celtic", True)
 
 
+def test_no_break_spaces_are_spaces(league):
+    text = LAYOUTS["fbref"].replace("extra time", "extra\xa0time").replace("l Site", "l\xa0Site")
+    assert league(text).matches.equals(league(LAYOUTS["fbref"]).matches)
+
+
 def test_a_date_without_a_year_goes_by_its_weekday():
     text = "= Cup 2019/20\nSat Aug/10\nA v B\nSat Aug/8\nB v A\nTue Oct/1\nA v C\n"
     rows = read_matches(as_file(text.encode(), "a", "a")).rows
