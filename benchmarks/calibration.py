@@ -70,10 +70,8 @@ def trial(name, season, seed, draws=400, runs=200_000):
         return rows
 
     tournament = tournament_of(season, "official", seed)
-    exact = simulate(season, tournament, real, runs=runs, seed=seed, threads=task_threads.get())
-    tally = simulate(
-        season, tournament, learnt, runs=runs, seed=seed + 1, threads=task_threads.get()
-    )
+    exact = simulate(season, tournament, real, runs=runs, seed=seed, threads=task_threads())
+    tally = simulate(season, tournament, learnt, runs=runs, seed=seed + 1, threads=task_threads())
     found = outlook(season, {"bayes": tally})
     curve = found.curve.set_index(["zone", "points"])
     for zone, points in TOTALS:

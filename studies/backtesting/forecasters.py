@@ -110,7 +110,7 @@ def _round(
         rates = strengths.rates(*schedule_of(step.season, step.results))
         chances.append(rates.outcomes().mean(axis=0))
         if step in checked:
-            threads = task_threads.get()
+            threads = task_threads()
             tables.append(check_table(step, strengths, runs=runs, seed=walk.seed, threads=threads))
     return Forecasts(np.concatenate(chances), tables)
 
@@ -118,4 +118,4 @@ def _round(
 def _league_table(
     filtered: LeagueWalk, checked: Sequence[Step], runs: int, number: int
 ) -> TableCheck:
-    return filtered.check_tables([checked[number]], runs, task_threads.get())[0]
+    return filtered.check_tables([checked[number]], runs, task_threads())[0]

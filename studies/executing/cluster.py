@@ -70,7 +70,8 @@ class Remote:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
                 shared = self._client.submit(bytes, cloudpickle.dumps(task), pure=False)
-            futures = [pool.submit(entry, shared, number, nogil) for number in range(count)]
+            # Left to itself, Dask takes tasks that come together in any order.
+            futures = [pool.submit(entry, shared, n, nogil, priority=-n) for n in range(count)]
             return gathered(map(self._outcome, futures), count, progress)
 
     def _outcome(self, future: Future[tuple[str, Outcome]]) -> Outcome:
@@ -148,6 +149,13 @@ def _unfit(worker: str, fault: str) -> CutlineError:
     )
 
 
+class _Client(Client):
+    def start(self, **options: Any) -> None:
+        """Dask's own timeout stops short of the handshake, which a wrong port may never answer."""
+        options["callback_timeout"] = 2 * SECONDS_TO_CONNECT
+        Client.start(self, **options)
+
+
 def _client(scheduler: str | Cluster) -> Client:
     address = scheduler.scheduler_address if isinstance(scheduler, Cluster) else scheduler
     if not isinstance(scheduler, Cluster) and not _is_address(scheduler):
@@ -155,10 +163,10 @@ def _client(scheduler: str | Cluster) -> Client:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", VersionMismatchWarning)  # `check_workers` is stricter.
-            return Client(scheduler, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+            return _Client(scheduler, timeout=SECONDS_TO_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:  # Whatever else listens there can break the handshake in any way.
         raise CutlineError(
-            f"No Dask scheduler answers at {address} ({error}). "
+            f"No Dask scheduler answers at {address} ({str(error) or type(error).__name__}). "
             "Give the address that `dask scheduler` prints, not that of its dashboard."
         ) from None
 

@@ -10,10 +10,13 @@ from threadpoolctl import threadpool_limits
 Outcome = TypeVar("Outcome")
 Progress = Callable[[float], None]
 
-# How many a task may start: more than one only where it has the machine to itself.
-task_threads: ContextVar[int] = ContextVar("task_threads", default=1)
-
+_threads: ContextVar[int] = ContextVar("task_threads", default=1)
 _turn = threading.RLock()
+
+
+def task_threads() -> int:
+    """How many the running task may start: more than one only where cores are idle."""
+    return _threads.get()
 
 
 def run_alone(task: Callable[[int], Outcome], number: int, threads: int = 1) -> Outcome:
@@ -22,11 +25,11 @@ def run_alone(task: Callable[[int], Outcome], number: int, threads: int = 1) -> 
     BLAS gets one thread everywhere, since its rounding can depend on how many it has.
     """
     with _turn, threadpool_limits(1):
-        token = task_threads.set(threads)
+        token = _threads.set(threads)
         try:
             return task(number)
         finally:
-            task_threads.reset(token)
+            _threads.reset(token)
 
 
 def gathered(outcomes: Iterable[Outcome], count: int, progress: Progress) -> list[Outcome]:

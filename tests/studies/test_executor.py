@@ -57,8 +57,8 @@ def test_outcomes_and_progress_come_in_order(count, threads, nogil):
 def test_a_small_job_starts_no_process_and_has_every_thread(monkeypatch):
     monkeypatch.delattr(helper, "Helper")
     with executor_for(threads=3) as executor:
-        assert executor.map(lambda _: task_threads.get(), 20, ignore) == [3] * 20
-        assert executor.map(lambda _: task_threads.get(), 2, ignore, nogil=True) == [1, 1]
+        assert executor.map(lambda _: task_threads(), 20, ignore) == [3] * 20
+        assert executor.map(lambda _: task_threads(), 2, ignore, nogil=True) == [1, 1]
 
 
 def test_one_thread_means_no_helper(eager, monkeypatch):
