@@ -35,13 +35,15 @@ GUESSES = {
     | {"tilt_share": 0.2, "tilt_pull": 0.03, "half_life": 250, "phantom": 200, "red_weight": 0.5}
     | {"importance": 0.3, "congestion": 0.02, "summer_keep": 0.9, "newcomer_sd": 0.1, "rho": -0.06},
     "dynamic": NEWCOMERS
-    | {"first_sd": 0.22, "style_sd": 0.06, "spell_drift": 0.05, "spell_half_life": 300}
-    | {"style_drift": 0.025, "scoring_drift": 0.015, "home_drift": 0.015}
-    | {"level_keep": 0.97, "level_jump": 0.04, "spell_keep": 0.7, "spell_jump": 0.05}
-    | {"style_keep": 0.75, "style_jump": 0.03, "outlier": 3}
-    | {"xg_weight": 1.8, "goals_weight": 0.5, "red_weight": 0.6, "xg_slope": 0.92}
-    | {"odds_slope": 1, "odds_sd": 0.05, "odds_total_sd": 0.08, "market_sd": 0.03}
-    | {"market_half_life": 100, "newcomer_sd": 0.09, "rho": -0.06},
+    | {"first_sd": 0.22, "style_sd": 0.06, "newcomer_sd": 0.1, "rho": -0.08}
+    | {"spell_drift": 0.05, "style_drift": 0.03, "scoring_drift": 0.015, "home_drift": 0.015}
+    | {"level_jump": 0.05, "spell_keep": 0.5, "spell_jump": 0.06}
+    | {"style_keep": 0.6, "style_jump": 0.03, "draw_weight": 0.7}
+    | {"need": 0.35, "run_in": 18, "reach": 1.8, "inner_lines": 0.6}
+    | {"xg_weight": 2.8, "goals_weight": 0.8, "red_weight": 0.7}
+    | {"xg_slope": 0.8, "xg_sd": 0.05, "xg_keep": 0.8}
+    | {"odds_slope": 1, "odds_sd": 0.05, "odds_total_sd": 0.06, "odds_lopsided": 2}
+    | {"market_sd": 0.04},
 }
 SIGNAL_SETS = {"form": ["goals", "goals,xg"], "dynamic": ["goals", "goals,xg", "goals,xg,odds"]}
 OPTIONAL = ("importance", "congestion")  # Kept only if they gain two standard errors.
@@ -135,8 +137,9 @@ def newcomer_sd(trial, constants):
 
 
 def fit_form(trials):
-    # Forecasts hardly depend on these. The spread is measured directly, and the rest are choices.
-    held = {"newcomer_sd": 0.1, "red_weight": 0.5, "rho_matches": 100.0}
+    # These forecasts hardly depend on them. The spread is measured directly, and the rest are
+    # choices: a light first phantom is for leagues that score unlike any here.
+    held = {"newcomer_sd": 0.1, "red_weight": 0.5, "rho_matches": 100.0, "first_phantom": 5.0}
     constants = fit("form", trials, held, GUESSES["form"])
     held["newcomer_sd"] = newcomer_sd(trials[0], constants)
     for name in OPTIONAL:

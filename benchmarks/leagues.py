@@ -13,6 +13,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from league_ablations import DYNAMIC, FORM, REBUILT
 from league_baselines import numpy_hot_seasons, penaltyblog_weekly
 from league_data import (
     FIRST_TEST_YEAR,
@@ -33,8 +34,7 @@ from cutline.models.league.lineage import PROMOTED, campaigns_of
 from cutline.models.league.prospects import strengths_of
 from cutline.models.league.walk import step, walk
 from cutline.simulation.known import known_of
-from cutline.simulation.play import Tournament
-from cutline.simulation.rules import rules_of, schedule_of
+from cutline.simulation.play import season_tournament
 from cutline.simulation.standings import standings
 from cutline.studies import backtest
 from cutline.studies.summaries.outlook import simulate
@@ -42,22 +42,6 @@ from cutline.studies.summaries.outlook import simulate
 YEARS = range(2015, FIRST_TEST_YEAR) if "--train" in sys.argv else range(FIRST_TEST_YEAR, 2026)
 GOALS, XG, ALL = "goals", "goals,xg", "goals,xg,odds"
 OURS = [("form", GOALS), ("form", XG), ("dynamic", GOALS), ("dynamic", XG), ("dynamic", ALL)]
-ABLATIONS = {
-    "rho fitted": None,
-    "red cards down-weighted in rho": {"red_weight": 1},
-    "rolling baseline": {"phantom": 10_000},
-    "phantom observation": {"phantom": 0.01},
-    "home tilt": {"tilt_share": 0},
-    "tilt's pull to zero": {"tilt_pull": 0},
-    "saturation": {"ceiling": 100},
-    "streaks": {"streak_step": 0},
-    "streaks' cap": {"streak_cap": 5},
-    "promoted clubs' prior": dict.fromkeys(["promoted", "promoted_lower", "relegated"], 0),
-    "second-tier season": {"carry_over": 0},
-    "newcomers' uncertainty": {"newcomer_sd": 0},
-    "+ importance": {"importance": 0.46},
-    "+ congestion": {"congestion": 0.028},
-}
 ROUNDS, RUNS, DRAWS = (0, 10, 19, 30), 2048, 128
 
 
@@ -88,9 +72,9 @@ def score(chances):
     return pd.Series(rps(chances, happened(results()[["home_goals", "away_goals"]].to_numpy())))
 
 
-def ours(model, signals, given=None, change=lambda track: track):
+def ours(model, signals, given=None, walk=walk):
     tracks = scored(walk(campaigns(signals), constants_of(model, given)))
-    return score(np.concatenate([change(each).chances() for each in tracks]))
+    return score(np.concatenate([each.chances() for each in tracks]))
 
 
 def gap(differences):
@@ -121,15 +105,18 @@ def matches():
 
 
 def ablation():
-    """What the RPS of `form` gains by each mechanism's absence. The other constants stay."""
-    whole, top = ours("form", XG), results()["league"] == "E0"
-    print(f"{'Without':<32}{'Premier League':<22}Six leagues")
-    for name, given in ABLATIONS.items():
-        change = (lambda track: track) if given else (lambda t: replace(t, rho=0 * t.rho))
-        lost = ours("form", XG, given, change) - whole
-        print(f"{name:<32}{gap(lost[top]):<22}{gap(lost)}")
-    lost = ours("form", GOALS) - whole
-    print(f"{'xG':<32}{gap(lost[top]):<22}{gap(lost)}")
+    """What the RPS gains by each mechanism's absence. The other constants stay."""
+    changed = {
+        ("form", XG): {name: ours("form", XG, given) for name, given in FORM.items()}
+        | {name: ours("form", XG, walk=other) for name, other in REBUILT.items()}
+        | {"xG": ours("form", GOALS)},
+        ("dynamic", XG): {name: ours("dynamic", XG, given) for name, given in DYNAMIC.items()},
+    }
+    top = results()["league"] == "E0"
+    for (model, signals), scores in changed.items():
+        print(f"{f'{model} {signals} without':<34}{'Premier League':<22}Six leagues")
+        for name, lost in pd.DataFrame(scores).sub(ours(model, signals), axis=0).items():
+            print(f"  {name:<32}{gap(lost[top]):<22}{gap(lost)}")
 
 
 @cache
@@ -137,7 +124,7 @@ def checkpoints(season):
     """The season before each of ROUNDS, ready to simulate."""
     dates, in_round = season.results["date"].sort_values(), len(season.clubs) // 2
     cuts = [known_at(season, Cutoff(dates.iloc[rounds * in_round])) for rounds in ROUNDS]
-    return [(cut, Tournament(rules_of(cut), [schedule_of(cut)], known_of(cut))) for cut in cuts]
+    return [(cut, season_tournament(cut, known_of(cut))) for cut in cuts]
 
 
 @cache

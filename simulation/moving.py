@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..models.jit import compiled_with, exp, inlined, single
-from ..models.league import chances, form
-from ..models.league.constants import Form
+from ..models.league import chances, form, need
+from ..models.league.constants import Dynamic, Form
 from ..models.league.evidence import Stakes
 from ..models.league.form import LANES, Row
 from ..models.league.prospects import Drifting, Programme, Updating
@@ -22,8 +22,8 @@ from .streams import random_word
 Moving = Drifting | Updating
 
 # The row that one match is worked out in. Each name has the home side's lanes, then the away's.
-_RATE, _CHANCE, _GOALS, _SPELL_NOISE, _STYLE_NOISE = range(0, 10 * LANES, 2 * LANES)
-_TERM, _REST, _COUNTS = range(10 * LANES, 13 * LANES, LANES)
+_RATE, _CHANCE, _GOALS, _SPELL_NOISE, _STYLE_NOISE, _NEED = range(0, 12 * LANES, 2 * LANES)
+_TERM, _REST, _COUNTS = range(12 * LANES, 15 * LANES, LANES)
 _WORK = _COUNTS + form.ROW
 # Rounding can leave a sum of probabilities just short of 1, so chances stay this far below it.
 _CHANCE_UNIT = (1 - 4e-6) * 2.0**-24
@@ -31,7 +31,7 @@ _NOISE_UNIT = (12 / 255) ** 0.5  # Gives 16 equally likely steps a variance of 1
 _MOST_GOALS = 99
 
 _clip_rho = numba.njit(inline="always")(clip_rho)
-_loop = compiled_with(form, chances, Form, Stakes, Programme, clip_rho, random_word)
+_loop = compiled_with(form, need, chances, Form, Stakes, Programme, clip_rho, random_word)
 
 
 def play_out(
@@ -50,9 +50,10 @@ def play_out(
         _update(s.programme, *rules, ratings, moved, rho, given, stream, scorelines)
     else:
         quality, style = ((s.attack[draw] + sign * s.defence[draw]) / 2 for sign in (1, -1))
-        clubs = np.stack([quality - s.spell[draw], s.spell[draw], style], axis=1)
+        clubs = np.stack([quality - s.need, style, s.points], axis=1)
         league = (s.intercept[draw] + s.home[draw] / 2, s.home[draw])
-        _drift(s.programme, s.steps, clubs, *league, rho, given, stream, scorelines)
+        moves = (s.stakes, s.constants, s.steps)
+        _drift(s.programme, *moves, clubs, *league, rho, given, stream, scorelines)
 
 
 def opening_ratings(strengths: Updating, draw: int) -> Singles:
@@ -102,9 +103,7 @@ def _update(
 
             if c.importance:
                 form.weigh(ratings, LANES, clubs, left, stakes, c, work[_COUNTS:])
-                for lane in range(LANES):
-                    margin = work[_GOALS + lane] - work[_GOALS + LANES + lane]
-                    form.award(home, away, lane, margin, stakes.awards)
+                _award(home[form.POINTS :], away[form.POINTS :], work, stakes)
             share, weight = form.baseline_share(weight, p.day[match] - today, p.hosted[match], c)
             _learn(home, away, league, work, hosted, single(share), per_club, c)
             today = p.day[match]
@@ -133,6 +132,8 @@ def _learn(
 @_loop
 def _drift(
     p: Programme,
+    stakes: Stakes,
+    c: Dynamic,
     steps: Floats,
     clubs: Floats,
     scoring: float,
@@ -142,33 +143,56 @@ def _drift(
     stream: np.uint64,
     scorelines: Scorelines,
 ) -> None:
-    """`clubs` holds each one's level, spell and style. A club's drift is drawn as it plays."""
-    work = np.zeros(_WORK, np.float32)
-    moved = np.empty((len(clubs), 2 * LANES), np.float32)  # Spells, then styles.
+    """`clubs` holds each one's quality, style and points. A club's drift is drawn as it plays."""
+    work, left = np.zeros(_WORK, np.float32), np.zeros(len(clubs), np.int64)
+    moved = np.empty((len(clubs), 2 * LANES), np.float32)  # Qualities, then styles.
+    points, ordered = np.empty((2, len(clubs), LANES), np.float32)
     for first in range(0, scorelines.shape[1], LANES):
         for club in range(len(clubs)):
             for lane in range(LANES):
-                moved[club, lane], moved[club, LANES + lane] = clubs[club, 1], clubs[club, 2]
+                moved[club, lane], moved[club, LANES + lane] = clubs[club, 0], clubs[club, 1]
+                points[club, lane] = clubs[club, 2]
+        for side in p.clubs.flat:
+            left[side] += 1
+        sorted_on = -1
         for match in range(len(p.day)):
             host, guest, row = p.clubs[match, 0], p.clubs[match, 1], p.fixture[match]
+            if min(left[host], left[guest]) < c.run_in and int(p.day[match]) != sorted_on:
+                need.sort_into(ordered, points)
+                sorted_on = int(p.day[match])
+            need.measure(work[_NEED:], points[host], ordered, left[host], stakes, c)
+            need.measure(work[_NEED + LANES :], points[guest], ordered, left[guest], stakes, c)
+
             home, away = moved[host], moved[guest]
             _randomise(random_word(stream, row), first, work)
             _step(home, steps[match, 0], work)
             _step(away, steps[match, 1], work[LANES:])
-            lasting = single(p.hosted[match] * advantage / 2 + clubs[host, 0] - clubs[guest, 0])
+            ground = single(p.hosted[match] * advantage / 2)
             for lane in range(LANES):
-                lead = lasting + home[lane] - away[lane]
+                keener = work[_NEED + lane] - work[_NEED + LANES + lane]
+                lead = ground + keener + home[lane] - away[lane]
                 total = single(scoring) + home[LANES + lane] + away[LANES + lane]
                 work[_RATE + lane] = form.plausible(exp(total + lead))
                 work[_RATE + LANES + lane] = form.plausible(exp(total - lead))
             _score(single(rho), given[row], scorelines[row, first:], work)
+            _award(points[host], points[guest], work, stakes)
+            left[host] -= 1
+            left[guest] -= 1
+
+
+@inlined
+def _award(home: Row, away: Row, work: Row, stakes: Stakes) -> None:
+    for lane in range(LANES):
+        margin = work[_GOALS + lane] - work[_GOALS + LANES + lane]
+        home[lane] += form.earned(margin, stakes.awards)
+        away[lane] += form.earned(-margin, stakes.awards)
 
 
 @inlined
 def _step(club: Row, step: Floats, work: Row) -> None:
-    left, spell_sd, style_sd = single(step[0]), single(step[1]), single(step[2])
+    spell_sd, style_sd = single(step[0]), single(step[1])
     for lane in range(LANES):
-        club[lane] = left * club[lane] + spell_sd * work[_SPELL_NOISE + lane]
+        club[lane] += spell_sd * work[_SPELL_NOISE + lane]
         club[LANES + lane] += style_sd * work[_STYLE_NOISE + lane]
 
 

@@ -31,7 +31,8 @@ class Form(NamedTuple):
     tilt_share: Share  # The tilt's rate, as a share of the ratings'.
     tilt_pull: Share  # The share of a tilt that each match takes away.
     half_life: Days  # Of a match in the baseline and in the fit of rho.
-    phantom: Annotated[float, 0.01, 10_000]  # The matches that the pre-season baseline counts as.
+    phantom: Annotated[float, 0.01, 10_000]  # The most that last season's baseline counts as,
+    first_phantom: Annotated[float, 0.01, 10_000]  # and the guess in its place, both in matches.
     red_weight: Share  # Of a match with a red card, in the fit of rho.
     importance: Share  # The share of an update that a dead match loses.
     congestion: Annotated[float, -0.5, 0.5]  # The quality lost on three days' rest.
@@ -49,26 +50,30 @@ class Dynamic(NamedTuple):
     first_sd: Spread  # Of quality, with no earlier season.
     style_sd: Spread  # Of style, for any club not seen before.
     spell_drift: Spread  # Each drift is a standard deviation over 100 days.
-    spell_half_life: Days
     style_drift: Spread
     scoring_drift: Spread
     home_drift: Spread
-    level_keep: Share  # Each summer keeps a share, and adds a jump.
-    level_jump: Spread
+    level_jump: Spread  # Each summer adds a jump, and keeps a share of spells and styles.
     spell_keep: Share
     spell_jump: Spread
     style_keep: Share
     style_jump: Spread
-    outlier: Annotated[float, 1, 10]  # A score counts as at most this many SDs above its mean.
+    need: Share  # The lead that a club gains by the greatest need of points.
+    run_in: Annotated[float, 1, 100]  # The matches left at which need starts to tell.
+    reach: Annotated[float, 0.1, 10]  # The gap that ends it, in wins per root of the matches left.
+    inner_lines: Share  # What a line is worth, if it is neither the highest nor the lowest.
+    draw_weight: Share  # Of a draw, in what it says of the gap between two sides.
     xg_weight: Annotated[float, 0, 10]  # Against that of goals alone.
     goals_weight: Share  # Of goals, in a match whose xG is read too.
     red_weight: Share  # Of both, if that match had a red card.
     xg_slope: Annotated[float, 0.5, 1.5]  # How much of a gap in quality shows in xG.
-    odds_slope: Annotated[float, 0.5, 1.5]  # And in the odds.
+    xg_sd: Spread  # How far a club's xG lastingly overrates or underrates it.
+    xg_keep: Share
+    odds_slope: Annotated[float, 0.5, 1.5]  # How much of a gap shows in the odds.
     odds_sd: Annotated[float, 0.005, 5]  # One match's noise, in the lead that its odds imply.
     odds_total_sd: Annotated[float, 0.005, 5]  # And in the scoring that they imply.
-    market_sd: Spread  # The market's lasting error about a club.
-    market_half_life: Days
+    odds_lopsided: Annotated[float, 0, 20]  # Both variances grow by this, times the lead squared.
+    market_sd: Spread  # The market's error about a club, which lasts a season.
     promoted: Gap  # As in `Form`, but each league goes on to learn its own.
     promoted_lower: Gap
     relegated: Gap

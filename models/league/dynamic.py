@@ -1,9 +1,9 @@
 """Attack and defence as a state-space model, with an extended Kalman filter over the whole league.
 
-A club's quality is a level, which jumps each summer, plus a spell, which drifts and fades. Attack
-is quality plus style, and defence is quality less style. For one match,
+A club's quality is a level, which jumps each summer, plus a spell, which drifts through a season
+and shrinks each summer. Attack is quality plus style, and defence is quality less style.
 
-    lead  = home / 2 + the home side's quality - the away side's
+    lead  = home / 2 + the home side's quality and need - the away side's
     total = scoring + both styles
     log rates = total + lead, total - lead
 """
@@ -18,14 +18,18 @@ from ..strengths import Floats, Indices
 from .constants import Dynamic
 from .evidence import USUAL_GOALS, Evidence
 from .lineage import FOUNDER, PROMOTED, RELEGATED, STAYED, UNSEEN, Campaign
+from .need import needs_in
 from .track import Track
 
 # The state starts with the league's own numbers. The offsets are by how much a source's xG, and the
 # totals that odds imply, run above goals. RISEN and FALLEN are the usual level of a new club.
 SCORING, HOME, XG_OFFSET, ODDS_OFFSET, RISEN, FALLEN, LEAGUE = range(7)
-# Then come these for each club in turn. MARKET is the error in the bookmakers' view of it.
-LEVEL, SPELL, STYLE, MARKET, PER_CLUB = range(5)
+# Then come these for each club in turn. The last two are by how much its xG, and the bookmakers'
+# view of it, overrate its quality.
+LEVEL, SPELL, STYLE, XG_ERROR, MARKET_ERROR, PER_CLUB = range(6)
+_GOALS, _XG, _ODDS = range(3)
 DRIFT_DAYS = 100
+_OUTLIER = 8  # A reading counts as at most this many SDs from what was expected.
 
 # Of the league's own numbers. Scoring is wide, as an amateur league may have treble the goals.
 _FIRST_SD = (0.3, 0.06, 0.05, 0.1, 0.05, 0.05)
@@ -36,18 +40,22 @@ _SUMMER_SD = (0.02, 0.01, 0.03, 0.02, 0.015, 0.015)
 class DynamicTrack(Track):
     mean: Floats
     covariance: Floats
+    need: Floats  # By club, today.
 
 
 def run(campaign: Campaign, earlier: Sequence[DynamicTrack], c: Dynamic) -> DynamicTrack:
     mean, covariance = _opening(campaign, earlier, c)
-    evidence = campaign.evidence
-    matches, days = len(evidence.day), len(np.unique(evidence.day))
-    log_rates, variances = np.empty((2, matches, 2))
-    path, path_sd = np.empty((2, days + 1, len(campaign.arrival), 2))
-    _filter(evidence, c, mean, covariance, log_rates, variances, path, path_sd)
+    e, (days, day_of) = campaign.evidence, np.unique(campaign.evidence.day, return_inverse=True)
+    needs = needs_in(*campaign.tables, campaign.stakes, c)
+    keener = needs[day_of[:, None], e.clubs] @ [1.0, -1.0]
+    log_rates, variances = np.empty((2, len(e.day), 2))
+    path, path_sd = np.empty((2, len(days) + 1, len(campaign.arrival), 2))
+    _filter(e, keener, c, mean, covariance, log_rates, variances, path, path_sd)
     path -= path.mean(axis=1, keepdims=True)
-    rho = np.full(matches, c.rho)
-    return DynamicTrack(campaign, log_rates, variances, rho, path, path_sd, mean, covariance)
+    rho = np.full(len(e.day), c.rho)
+    return DynamicTrack(
+        campaign, log_rates, variances, rho, path, path_sd, mean, covariance, needs[-1]
+    )
 
 
 def places(part: int, clubs: int) -> Indices:
@@ -78,10 +86,11 @@ def _opening(
         [arrival == FOUNDER, arrival == UNSEEN], [c.first_sd, unseen_sd], c.newcomer_sd
     )
     for part, keep, jump, fresh in (
-        (LEVEL, c.level_keep, c.level_jump, new_sd),
+        (LEVEL, 1, c.level_jump, new_sd),
         (SPELL, c.spell_keep, c.spell_jump, c.spell_jump),
         (STYLE, c.style_keep, c.style_jump, c.style_sd),
-        (MARKET, 0, c.market_sd, c.market_sd),
+        (XG_ERROR, c.xg_keep, c.xg_sd * np.sqrt(1 - c.xg_keep**2), c.xg_sd),
+        (MARKET_ERROR, 0, c.market_sd, c.market_sd),
     ):
         carry[places(part, clubs)[stayed], LEAGUE + part + PER_CLUB * campaign.was[stayed]] = keep
         noise[places(part, clubs)] = np.where(stayed, jump, fresh)
@@ -95,18 +104,10 @@ def _opening(
     return centre @ mean, centre @ covariance @ centre.T
 
 
-@inlined
-def drift_over(days: float, c: Dynamic) -> tuple[float, float, float]:
-    """The share of a spell that is left, and the variances added to a spell and to a style."""
-    fading = np.log(2) / c.spell_half_life
-    left = np.exp(-fading * days)
-    spell = c.spell_drift**2 / DRIFT_DAYS * (1 - left * left) / (2 * fading)
-    return left, spell, c.style_drift**2 / DRIFT_DAYS * days
-
-
 @compiled_with(Evidence, Dynamic)
 def _filter(
     e: Evidence,
+    keener: Floats,
     c: Dynamic,
     mean: Floats,
     covariance: Floats,
@@ -122,76 +123,117 @@ def _filter(
         _record(mean, covariance, path[step], path_sd[step])
         if first == len(e.day):
             return
-        _drift(e.day[first] - today, c, mean, covariance, row)
+        _drift((e.day[first] - today) / DRIFT_DAYS, c, covariance)
         end, today = first, e.day[first]
         while end < len(e.day) and e.day[end] == today:
             end += 1
         for match in range(first, end):
-            _describe(e, match, 1.0, 0.0, 1.0, row)
+            _describe(e, match, _GOALS, 1.0, 0.0, c, row)
             lead, variances[match, 0] = _project(row, mean, covariance, shared)
-            _describe(e, match, 0.0, 1.0, 1.0, row)
+            _describe(e, match, _GOALS, 0.0, 1.0, c, row)
             total, variances[match, 1] = _project(row, mean, covariance, shared)
+            lead += keener[match]
             log_rates[match, 0], log_rates[match, 1] = total + lead, total - lead
         for match in range(first, end):
-            _learn(e, match, c, mean, covariance, row, shared)
+            if not np.isnan(e.market[match, 0]):
+                _read_odds(e, match, keener[match], c, mean, covariance, row, shared)
+            for signal in range(_GOALS if np.isnan(e.xg[match, 0]) else _XG, -1, -1):
+                _read_score(e, match, signal, keener[match], c, mean, covariance, row, shared)
         first, step = end, step + 1
 
 
 @inlined
-def _learn(
+def _read_odds(
     e: Evidence,
     match: int,
+    keener: float,
     c: Dynamic,
     mean: Floats,
     covariance: Floats,
     row: Floats,
     shared: Floats,
 ) -> None:
-    """Up to six readings: the odds' lead and total, then each side's goals, then its xG."""
-    has_xg = not np.isnan(e.xg[match, 0])
-    trust = c.red_weight if has_xg and e.red[match] else 1.0
-    for reading in range(2 if np.isnan(e.market[match, 0]) else 0, 6 if has_xg else 4):
-        side, is_odds, is_xg = reading % 2, reading < 2, reading >= 4
-        lead, total = (1.0 - side, 0.0 + side) if is_odds else (1.0 - 2 * side, 1.0)
-        slope = c.odds_slope if is_odds else c.xg_slope if is_xg else 1.0
-        _describe(e, match, lead, total, slope, row)
-        row[XG_OFFSET] = 1.0 if is_xg else 0.0
-        if is_odds:
-            row[ODDS_OFFSET] = total
-            row[LEAGUE + PER_CLUB * e.clubs[match, 0] + MARKET] = lead
-            row[LEAGUE + PER_CLUB * e.clubs[match, 1] + MARKET] = -lead
+    """The lead that they imply, and then the total. Both are noisier in a lopsided match."""
+    noise = 1.0
+    for part, sd in enumerate((c.odds_sd, c.odds_total_sd)):
+        _describe(e, match, _ODDS, 1.0 - part, 0.0 + part, c, row)
         expected, variance = _project(row, mean, covariance, shared)
+        if part == 0:
+            expected += keener
+            noise += c.odds_lopsided * expected**2
+        curvature = 1 / (noise * sd**2)
+        pull = curvature * (e.market[match, part] - expected)
+        _update(pull, curvature, variance, mean, covariance, shared)
 
-        # The slope and the curvature of the reading's log-likelihood.
-        if is_odds:
-            sd = c.odds_total_sd if side else c.odds_sd
-            curvature = 1 / (sd * sd)
-            pull = curvature * (e.market[match, side] - expected)
-        else:
-            rate = np.exp(expected + variance / 2)
-            weight = trust * (c.xg_weight if is_xg else c.goals_weight if has_xg else 1.0)
-            seen = e.xg[match, side] if is_xg else e.goals[match, side]
-            curvature, pull = weight * rate, weight * min(seen - rate, c.outlier * np.sqrt(rate))
-        damping = 1 / (1 + curvature * variance)
-        for i in range(len(mean)):
-            mean[i] += shared[i] * pull * damping
-            scale = shared[i] * curvature * damping
+
+@inlined
+def _read_score(
+    e: Evidence,
+    match: int,
+    signal: int,
+    keener: float,
+    c: Dynamic,
+    mean: Floats,
+    covariance: Floats,
+    row: Floats,
+    shared: Floats,
+) -> None:
+    """In goals or xG. Two Poisson counts are a binomial split and, apart from it, a Poisson sum."""
+    home, away = e.xg[match] if signal == _XG else e.goals[match]
+    weight = c.xg_weight if signal == _XG else 1.0
+    if not np.isnan(e.xg[match, 0]):
+        weight *= (c.red_weight if e.red[match] else 1) * (1 if signal == _XG else c.goals_weight)
+
+    _describe(e, match, signal, 1.0, 0.0, c, row)
+    lead, lead_variance = _project(row, mean, covariance, shared)
+    edge = np.tanh(lead + keener)  # The margin to expect, as a share of the sum.
+    if signal == _XG:  # A split says no more for being of more xG.
+        trust = weight * 2 / (home + away)
+    else:  # Sides settle for a draw, which hides the gap between them.
+        trust = weight * (c.draw_weight if home == away else 1)
+    pull, curvature = home - away - (home + away) * edge, (home + away) * (1 - edge**2)
+    _update(trust * pull, trust * curvature, lead_variance, mean, covariance, shared)
+
+    # The log of the sum is total + log(2 cosh lead), taken along its tangent at the lead above.
+    _describe(e, match, signal, edge, 1.0, c, row)
+    expected, variance = _project(row, mean, covariance, shared)
+    expected += (variance + lead_variance) / 2 - edge * lead
+    both = 2 * np.cosh(lead + keener) * np.exp(expected)
+    _update(weight * (home + away - both), weight * both, variance, mean, covariance, shared)
+
+
+@inlined
+def _update(
+    pull: float, curvature: float, variance: float, mean: Floats, covariance: Floats, shared: Floats
+) -> None:
+    """By the slope and curvature of a reading's log-likelihood, and what `_project` gave for it."""
+    damping = 1 / (1 + curvature * variance)
+    most = _OUTLIER * np.sqrt(curvature / damping)
+    step = min(max(pull, -most), most) * damping
+    for i in range(len(mean)):
+        if shared[i] != 0:
+            mean[i] += shared[i] * step
+            scale, line = shared[i] * curvature * damping, covariance[i]
             for j in range(len(mean)):
-                covariance[i, j] -= scale * shared[j]
+                line[j] -= scale * shared[j]
 
 
 @inlined
 def _describe(
-    e: Evidence, match: int, lead: float, total: float, slope: float, row: Floats
+    e: Evidence, match: int, signal: int, lead: float, total: float, c: Dynamic, row: Floats
 ) -> None:
-    """Fill `row` with the weights on the state of so much of a match's lead and total."""
+    """Fill `row` with the weights on the state of so much of a signal's lead and total."""
     for i in range(len(row)):
         row[i] = 0
     row[SCORING], row[HOME] = total, 0.0 if e.neutral[match] else lead / 2
+    row[XG_OFFSET], row[ODDS_OFFSET] = total * (signal == _XG), total * (signal == _ODDS)
+    slope = (1.0, c.xg_slope, c.odds_slope)[signal]
     for side in range(2):
-        club = LEAGUE + PER_CLUB * e.clubs[match, side]
-        row[club + LEVEL] = row[club + SPELL] = slope * lead * (1 - 2 * side)
+        club, own = LEAGUE + PER_CLUB * e.clubs[match, side], lead * (1 - 2 * side)
+        row[club + LEVEL] = row[club + SPELL] = slope * own
         row[club + STYLE] = total
+        row[club + XG_ERROR] = own * (signal == _XG)
+        row[club + MARKET_ERROR] = own * (signal == _ODDS)
 
 
 @inlined
@@ -212,23 +254,12 @@ def _project(row: Floats, mean: Floats, covariance: Floats, shared: Floats) -> t
 
 
 @inlined
-def _drift(days: float, c: Dynamic, mean: Floats, covariance: Floats, left: Floats) -> None:
-    spell_left, spell, style = drift_over(days, c)
-    market_left = np.exp(-np.log(2) * days / c.market_half_life)
-    for i in range(len(mean)):
-        part = (i - LEAGUE) % PER_CLUB if i >= LEAGUE else LEVEL
-        left[i] = spell_left if part == SPELL else market_left if part == MARKET else 1.0
-    for i in range(len(mean)):
-        own = left[i]
-        mean[i] *= own
-        for j in range(len(mean)):
-            covariance[i, j] *= own * left[j]
-    covariance[SCORING, SCORING] += c.scoring_drift**2 / DRIFT_DAYS * days
-    covariance[HOME, HOME] += c.home_drift**2 / DRIFT_DAYS * days
-    for club in range(LEAGUE, len(mean), PER_CLUB):
-        covariance[club + SPELL, club + SPELL] += spell
-        covariance[club + STYLE, club + STYLE] += style
-        covariance[club + MARKET, club + MARKET] += c.market_sd**2 * (1 - market_left**2)
+def _drift(time: float, c: Dynamic, covariance: Floats) -> None:
+    covariance[SCORING, SCORING] += c.scoring_drift**2 * time
+    covariance[HOME, HOME] += c.home_drift**2 * time
+    for club in range(LEAGUE, len(covariance), PER_CLUB):
+        covariance[club + SPELL, club + SPELL] += c.spell_drift**2 * time
+        covariance[club + STYLE, club + STYLE] += c.style_drift**2 * time
 
 
 @inlined

@@ -64,6 +64,22 @@ def evidence_of(season: Season, signals: Collection[str], congestion: bool = Fal
     )
 
 
+def tables_of(season: Season, e: Evidence, stakes: Stakes) -> tuple[Floats, Indices]:
+    """Points and matches left, by club: on the morning of each day with a result, and today."""
+    days, day_of = np.unique(e.day, return_inverse=True)
+    gained, played = np.zeros((2, len(days) + 1, len(season.clubs)))
+    outcomes = 1 - np.sign(e.goals - e.goals[:, ::-1]).astype(int)
+    np.add.at(gained, (day_of[:, None] + 1, e.clubs), np.take(stakes.awards, outcomes))
+    np.add.at(played, (day_of[:, None] + 1, e.clubs), 1)
+    points = gained.cumsum(axis=0) + season.clubs["adjustment"].to_numpy(float)
+    began = season.fixtures["date"].min()
+    for each in season.adjustments if pd.notna(began) else ():
+        if each.day is not None:  # It must not reach the matches before it.
+            before = np.flatnonzero(days <= (each.day - began.date()).days)
+            points[before, season.clubs.index.get_loc(each.team)] -= each.points
+    return points, stakes.matches - played.cumsum(axis=0).astype(np.int64)
+
+
 def stakes_of(season: Season) -> Stakes:
     rules, clubs = season.format, len(season.clubs)
     edges = {edge for zone in rules.zones for edge in (zone.first - 1, zone.last)}

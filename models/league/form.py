@@ -38,7 +38,7 @@ RHO_GRID = np.linspace(-0.3, 0.3, 121)
 _REACH = 0.9  # The wins that a club can make up on a rival, for each root of its matches left.
 _INFORMATION = 2.7  # What one match tells of a club's quality: about the goals in it.
 _LARGEST_STEP = 0.5
-_FOUNDER_SD = 0.213  # The spread of quality in a league, as `dynamic` fits it.
+_FOUNDER_SD = 0.213  # About the spread of quality in a league.
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,9 @@ def run(campaign: Campaign, earlier: Sequence[FormTrack], c: Form) -> FormTrack:
     ratings = _opening(campaign, before, campaign.edges([each.quality for each in earlier]), c)
     days, day_of = np.unique(e.day, return_inverse=True)
     rates, path = np.empty((len(e.day), 2)), np.empty((len(days) + 1, clubs, 2))
-    weight = _filter(e, campaign.stakes, c, ratings, rates, path)
+    # The opening baseline counts for no more than the matches behind it.
+    phantom = min(c.phantom, before.weight) if before else c.first_phantom
+    weight = _filter(e, campaign.stakes, c, phantom, ratings, rates, path)
 
     played = np.zeros((len(days) + 1, clubs))
     np.add.at(played, (day_of[:, None] + 1, e.clubs), 1)
@@ -233,17 +235,19 @@ def weigh(
 
 
 @inlined
-def award(home: Row, away: Row, lane: int, margin: float, awards: tuple[float, ...]) -> None:
-    win, draw, loss = single(awards[0]), single(awards[1]), single(awards[2])
-    home[POINTS + lane] += win if margin > 0 else loss if margin < 0 else draw
-    away[POINTS + lane] += loss if margin > 0 else win if margin < 0 else draw
+def earned(margin: float, awards: tuple[float, ...]) -> float:
+    win, draw, loss = awards
+    points: float = single(win) if margin > 0 else single(loss) if margin < 0 else single(draw)
+    return points
 
 
 @compiled_with(Evidence, Form, chances)
-def _filter(e: Evidence, s: Stakes, c: Form, ratings: Floats, rates: Floats, path: Floats) -> float:
+def _filter(
+    e: Evidence, s: Stakes, c: Form, weight: float, ratings: Floats, rates: Floats, path: Floats
+) -> float:
     """Forecast all of a day's matches, and only then learn from them."""
     league, left, per_club = ratings[-1], s.matches.copy(), 1 / len(s.matches)
-    first, step, today, weight, counts = 0, 0, 0.0, c.phantom, np.zeros(ROW)
+    first, step, today, counts = 0, 0, 0.0, np.zeros(ROW)
     while True:
         for club in range(len(left)):
             path[step, club, 0] = ratings[club, ATTACK] / league[MEAN_ATTACK]
@@ -265,7 +269,8 @@ def _filter(e: Evidence, s: Stakes, c: Form, ratings: Floats, rates: Floats, pat
                 goals, xg = (e.goals[match, 0], e.goals[match, 1]), (e.xg[match, 0], e.xg[match, 1])
                 seen, rate = (goals, c.goals_rate) if np.isnan(xg[0]) else (xg, c.rate)
                 weigh(ratings, 1, clubs, left, s, c, counts)
-                award(home, away, 0, goals[0] - goals[1], s.awards)
+                home[POINTS] += earned(goals[0] - goals[1], s.awards)
+                away[POINTS] += earned(goals[1] - goals[0], s.awards)
                 rate *= counts[0]
                 share, weight = baseline_share(weight, e.day[match] - today, hosted, c)
                 red, today = e.red[match], e.day[match]

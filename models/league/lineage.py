@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...data.season import Season
 from ..strengths import Floats, Indices
-from .evidence import Evidence, Stakes, evidence_of, stakes_of
+from .evidence import Evidence, Stakes, evidence_of, stakes_of, tables_of
 
 # How a club came to be in a season. UNSEEN is from above or below, and FOUNDER has no past at all.
 STAYED, PROMOTED, RELEGATED, UNSEEN, FOUNDER = range(5)
@@ -32,6 +32,10 @@ class Campaign:
     @cached_property
     def stakes(self) -> Stakes:
         return stakes_of(self.season)
+
+    @cached_property
+    def tables(self) -> tuple[Floats, Indices]:
+        return tables_of(self.season, self.evidence, self.stakes)
 
     @cached_property
     def lower_division(self) -> bool:

@@ -43,8 +43,11 @@ class LeagueStrengths(Strengths):
 @dataclass(frozen=True, kw_only=True)
 class Drifting(LeagueStrengths):
     programme: Programme
-    spell: Floats  # By draw and club: the part of its quality that fades.
-    steps: Floats  # By match and side, since its last: the spell left, and the two drifts' SDs.
+    constants: Dynamic
+    steps: Floats  # By match and side, since its last: the SDs of its quality's and style's drift.
+    need: Floats  # By club: the part of today's attack and defence that the table explains.
+    points: Floats  # By club, today.
+    stakes: Stakes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,8 +109,8 @@ def _dynamic(
     today: dict[str, Any] = {
         "intercept": scoring - home / 2,
         "home": home,
-        "attack": level + spell + style,
-        "defence": level + spell - style,
+        "attack": level + spell + track.need + style,
+        "defence": level + spell + track.need - style,
         "scores": DIXON_COLES,
         "parameters": {"rho": np.full(draws, c.rho)},
         "tilt": np.zeros(clubs),
@@ -118,9 +121,15 @@ def _dynamic(
     waits = np.empty(programme.clubs.shape)
     for match, (day, sides) in enumerate(zip(programme.day, programme.clubs, strict=True)):
         waits[match], last[sides] = day - last[sides], day
-    left, *variances = dynamic.drift_over.py_func(waits, c)  # type: ignore[attr-defined]
-    steps = np.stack([left, *np.sqrt(variances)], axis=2)
-    return Drifting(**today, programme=programme, spell=spell, steps=steps)
+    return Drifting(
+        **today,
+        programme=programme,
+        constants=c,
+        steps=np.sqrt(waits / dynamic.DRIFT_DAYS)[..., None] * [c.spell_drift, c.style_drift],
+        need=track.need,
+        points=track.campaign.tables[0][-1],
+        stakes=track.campaign.stakes,
+    )
 
 
 def _programme(track: Track, seed: int, congestion: float) -> Programme:

@@ -15,7 +15,7 @@ from cutline.models.league.evidence import USUAL_GOALS
 
 HOME, AWAY = USUAL_GOALS
 PLAIN = {"rate": 0.05, "goals_rate": 0.02, "ceiling": 100, "streak_step": 0, "tilt_share": 0}
-PLAIN |= {"importance": 0, "phantom": 10_000, "half_life": 100_000}
+PLAIN |= {"importance": 0, "first_phantom": 10_000, "half_life": 100_000}
 
 
 def run(*seasons, **constants):
@@ -54,11 +54,19 @@ def test_rho_is_the_weighted_maximum_likelihood_estimate():
 
 def test_the_baseline_starts_at_the_phantom_and_both_fade_on_one_curve():
     days, xg = np.array([0, 10, 40]), np.array([3.0, 0.5, 2.0])
-    track = run(by_xg(["AB", "CD", "EF"], xg, 0.4, days=days), phantom=2, half_life=20)
+    track = run(by_xg(["AB", "CD", "EF"], xg, 0.4, days=days), first_phantom=2, half_life=20)
     assert np.exp(track.log_rates[0]) == pytest.approx(USUAL_GOALS)
     weights = 0.5 ** ((40 - np.r_[0, days]) / 20) * [2, 1, 1, 1]
     expected = np.average([np.r_[HOME, xg], [AWAY, 0.4, 0.4, 0.4]], axis=1, weights=weights)
     assert track.baseline == pytest.approx(expected)
+
+
+def test_last_seasons_baseline_counts_for_no_more_than_the_matches_behind_it():
+    last = league([("A", "B", 4, 4), ("C", "D", 4, 4)], year=2019)
+    now, opening = league([("A", "B", 0, 0)]), run(last, first_phantom=1).baseline
+    for phantom, weight in ((900, 3), (2, 2)):
+        track = run(last, now, first_phantom=1, phantom=phantom)
+        assert track.baseline == pytest.approx(opening * weight / (weight + 1), rel=1e-3)
 
 
 @settings(max_examples=15)
@@ -150,7 +158,7 @@ def test_a_match_in_another_competition_tires_a_side():
 
 
 def test_neutral_ground_has_no_home_side():
-    track = run(league([("A", "B", 5, 0)], neutral=[True]), tilt_share=1, phantom=1)
+    track = run(league([("A", "B", 5, 0)], neutral=[True]), tilt_share=1, first_phantom=1)
     assert track.log_rates[0, 0] == pytest.approx(track.log_rates[0, 1])
     assert track.baseline == pytest.approx(USUAL_GOALS)
     assert not track.ratings[:-1, form.TILT].any()

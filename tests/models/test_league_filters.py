@@ -69,7 +69,7 @@ def test_nothing_from_a_day_or_later_informs_that_days_forecasts(model):
 
 def test_one_result_gives_nearly_the_exact_posterior():
     c, season = constants_of("dynamic"), league([("A", "B", 3, 0)])
-    prior = strengths_of(track_of("dynamic", league([])), c, 200_000, 0, hot=False)
+    prior = strengths_of(track_of("dynamic", league([]), need=0), c, 200_000, 0, hot=False)
     rates = prior.rates(np.array([0]), np.array([1]), np.array([False]))
     weights = (rates.home**3 * np.exp(-rates.home - rates.away))[:, 0]
     track = track_of("dynamic", season)
@@ -83,6 +83,7 @@ def test_one_result_gives_nearly_the_exact_posterior():
 def test_the_filters_intervals_cover_known_strengths():
     rng, clubs, scores = np.random.default_rng(1), list("ABCDEFGHIJKLMNOPQRST"), []
     still = {"spell_drift": 0, "style_drift": 0, "spell_jump": 0, "first_sd": 0.25, "style_sd": 0.1}
+    still |= {"need": 0, "draw_weight": 1}
     for seed in range(6):
         quality, style = (x - x.mean() for x in rng.normal(0, [[0.25], [0.1]], (2, 20)))
         truth = np.c_[quality + style, quality - style]
@@ -100,6 +101,25 @@ def test_each_signal_is_read_only_if_asked_for():
     )
     assert goals == track_of("dynamic", league([("A", "B", 1, 1)])).quality[0]
     assert goals < 0 < xg < every
+
+
+def test_a_draw_says_less_of_the_gap_than_a_win_does():
+    def learnt(*score, **constants):
+        track = track_of("dynamic", league([("A", "B", *score)]), **constants)
+        return track.quality[0]
+
+    assert learnt(2, 2, draw_weight=1) < learnt(2, 2, draw_weight=0.5) < 0
+    assert learnt(3, 1, draw_weight=1) == learnt(3, 1, draw_weight=0.5)
+
+
+def test_a_club_whose_goals_keep_beating_its_xg_gets_the_credit():
+    pairs = [("A", other) for other in "BCDEF"]
+    seasons = [
+        league([(*pair, 3, 0) for pair in pairs], year=year, home_xg=[1.5] * 5, away_xg=[1.2] * 5)
+        for year in range(2015, 2020)
+    ]
+    lasting, fleeting = (track_of("dynamic", *seasons, xg_sd=sd).quality[0] for sd in (0.1, 0))
+    assert lasting > fleeting + 0.03
 
 
 def divisions(edge=0.6):

@@ -20,8 +20,8 @@ from cutline.simulation.rules import rules_of, schedule_of
 from cutline.simulation.scorelines import decode
 
 STILL = {
-    "form": {"goals_rate": 0, "tilt_pull": 0, "phantom": 10_000},
-    "dynamic": {"spell_drift": 0, "style_drift": 0, "spell_half_life": 100_000},
+    "form": {"goals_rate": 0, "tilt_pull": 0, "first_phantom": 10_000},
+    "dynamic": {"spell_drift": 0, "style_drift": 0, "need": 0},
 }
 
 
@@ -70,7 +70,7 @@ def normalised(ratings, lane):
 
 def test_a_hot_season_ends_with_the_ratings_that_its_results_would_really_give(monkeypatch):
     monkeypatch.setattr(form, "_FOUNDER_SD", 0)  # Every season starts from the real ratings.
-    constants = {"newcomer_sd": 0, "goals_rate": 0.1, "tilt_share": 0.5, "phantom": 20}
+    constants = {"newcomer_sd": 0, "goals_rate": 0.1, "tilt_share": 0.5, "first_phantom": 20}
     constants |= {"streak_step": 0.3, "streak_cap": 2, "importance": 0.8, "congestion": 0.1}
     season = dated()
     s, scorelines = hot("form", season, **constants), np.zeros((30, 8), np.uint16)
@@ -89,17 +89,39 @@ def test_a_hot_season_ends_with_the_ratings_that_its_results_would_really_give(m
 
 
 def test_drift_spreads_goals_as_its_variance_says():
-    constants = {"spell_drift": 0.15, "style_drift": 0.1, "spell_half_life": 100}
+    constants = {"spell_drift": 0.15, "style_drift": 0.1, "need": 0}
     season = dated()
     s = hot("dynamic", season, **constants)
     goals, last = decode(played(s, 200_000))[0][-1], season.fixtures.iloc[[-1]]
     (home,), (away,) = (season.positions(last[side]) for side in ("home", "away"))
-    left, fading = 0.5 ** (116 / 100), np.log(2) / 100
-    variance = 2 * (0.15**2 / 100 * (1 - left**2) / (2 * fading) + 0.1**2 / 100 * 116)
-    today = s.intercept[0] + s.home[0] + s.attack[0, home] - s.defence[0, away]
-    mean = np.exp(today - (1 - left) * (s.spell[0, home] - s.spell[0, away]) + variance / 2)
+    variance = 2 * (0.15**2 + 0.1**2) * 116 / 100
+    mean = np.exp(
+        s.intercept[0] + s.home[0] + s.attack[0, home] - s.defence[0, away] + variance / 2
+    )
     assert goals.mean() == pytest.approx(mean, rel=0.01)
     assert goals.var() == pytest.approx(mean + mean**2 * np.expm1(variance), rel=0.015)
+
+
+def test_a_simulated_table_gives_the_need_that_the_real_one_would():
+    constants = STILL["dynamic"] | {"need": 1, "reach": 2}
+    season, given = dated(), np.arange(30) < 29
+    s, scorelines = hot("dynamic", season, **constants), np.zeros((30, 100_000), np.uint16)
+    home, away = (season.positions(season.fixtures[side]) for side in ("home", "away"))
+    # The last match's host wins all its others, and so does one rival but for their meetings.
+    rank = np.where(np.arange(6) == home[-1], 2, np.arange(6) == 2)
+    x, y = 1.0 * (rank[home] > rank[away]), 1.0 * (rank[home] < rank[away])
+    x[0], y[0] = 4, 0
+    scorelines[:] = (256 * x + y)[:, None]
+    moving.play_out(s, 0, given, np.uint64(5), scorelines)
+
+    matches = season.matches.assign(home_goals=x, away_goals=y)
+    matches.loc[29, ["home_goals", "away_goals"]] = np.nan
+    need = track_of("dynamic", replace(season, matches=matches), **constants).need - s.need
+    keener = need[home[-1]] - need[away[-1]]
+    assert abs(keener) > 0.1
+    today = s.rates(home[-1:], away[-1:], np.array([False]))
+    expected = [today.home[0, 0] * np.exp(keener), today.away[0, 0] / np.exp(keener)]
+    assert [goals[-1].mean() for goals in decode(scorelines)] == pytest.approx(expected, rel=0.015)
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -122,6 +122,25 @@ def test_publishers_files_alone_give_a_forecast_and_xg_finds_its_season(publishe
     assert chances["Huddersfield", "relegation"] > 0.7
 
 
+def test_a_page_tells_two_seasons_of_one_file_name_apart(publishers_data):
+    now, last = (publishers_data / f"football-data/{each}/E0.csv" for each in ("1819", "1718"))
+    page = reports.page(forecast(now, fit_on=last, as_of="2019-05-01", runs=100))
+    assert page.count("1718/E0.csv") == page.count("1819/E0.csv") == 2
+    assert str(publishers_data) not in page
+
+
+def test_only_dated_fixtures_get_a_column_for_when():
+    undated = forecast(league([("A", "B", 1, 0)]), runs=100)
+    assert ">When<" in reports.page(forecast(NOW, **MIDWAY))
+    assert ">When<" not in reports.page(undated)
+
+
+def test_xg_of_a_season_that_was_not_given_points_to_fit_on(publishers_data):
+    xg = publishers_data / "xg/understat/EPL_2017.json"
+    with pytest.raises(CutlineError, match="give its results with --fit-on"):
+        forecast(publishers_data / "football-data/1819/E0.csv", add=xg)
+
+
 @both
 def test_nothing_after_the_cut_off_and_no_thread_count_moves_a_forecast(model):
     known = {"home_xg": 1.4, "away_xg": 0.9, "home_odds": 2.1, "draw_odds": 3.4, "away_odds": 3.6}
@@ -137,11 +156,12 @@ def test_nothing_after_the_cut_off_and_no_thread_count_moves_a_forecast(model):
         pd.testing.assert_frame_equal(getattr(first, name), getattr(second, name), check_exact=True)
 
 
-def test_dynamic_learns_the_goals_of_a_league_that_scores_far_more_than_usual():
-    season = played_league(np.full(6, 1.2), np.zeros(6))
-    result = forecast(season, as_of="2020-08-07", runs=2000)
+@both
+def test_the_goals_of_a_league_that_scores_far_more_than_usual_are_soon_learnt(model):
+    season = played_league(np.full(12, 1.2), np.zeros(12), "ABCDEFGHIJKL")
+    result = forecast(season, as_of="2020-08-23", model=model, runs=500)
     goals = result.tables["home_goals"] + result.tables["away_goals"]
-    played = (season.fixtures["date"] < "2020-08-07").to_numpy()
+    played = (season.fixtures["date"] < "2020-08-23").to_numpy()
     assert float(goals[:, ~played].mean()) == pytest.approx(float(goals[:, played].mean()), rel=0.1)
 
 
