@@ -73,7 +73,7 @@ def forecasts_of(
     checked = checkpoints(walk.steps)
     if isinstance(model, LeagueModel):
         filtered = LeagueWalk(walk, model)
-        task = partial(_league_table, filtered, checked, runs)
+        task = partial(_league_table, filtered, checked, runs, walk.seed)
         tables = executor.map(task, len(checked), progress)
         return Forecasts(filtered.chances(walk.steps), tables, filtered.notes)
 
@@ -116,6 +116,7 @@ def _round(
 
 
 def _league_table(
-    filtered: LeagueWalk, checked: Sequence[Step], runs: int, number: int
+    filtered: LeagueWalk, checked: Sequence[Step], runs: int, seed: int, number: int
 ) -> TableCheck:
-    return filtered.check_tables([checked[number]], runs, task_threads())[0]
+    strengths = filtered.strengths(checked[number], runs)
+    return check_table(checked[number], strengths, runs=runs, seed=seed, threads=task_threads())

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from ...data.cutoff import Cutoff, known_at
 from ...models.league.evidence import evidence_of
@@ -14,7 +13,6 @@ from ...models.strengths import Floats, Strengths
 from ..fitting.league_fit import distinct, missing_signals
 from ..fitting.leagues import LeagueModel
 from ..summaries.estimate import draws_for
-from .final_tables import check_table
 from .walk import Step, Walk
 
 
@@ -35,17 +33,7 @@ class LeagueWalk:
             by_fixture[season][track.campaign.evidence.fixture] = track.chances()
         return np.concatenate([by_fixture[step.season][step.results.index] for step in steps])
 
-    def check_tables(
-        self, steps: Sequence[Step], runs: int, threads: int | None
-    ) -> list[tuple[pd.DataFrame, pd.DataFrame]]:
-        return [
-            check_table(
-                step, self._strengths(step, runs), runs=runs, seed=self._seed, threads=threads
-            )
-            for step in steps
-        ]
-
-    def _strengths(self, step: Step, runs: int) -> Strengths:
+    def strengths(self, step: Step, runs: int) -> Strengths:
         """On the morning of that step's day."""
         model, then = self._model, known_at(step.season, Cutoff(step.day))
         evidence = evidence_of(then, model.signals, model.congestion)
