@@ -88,7 +88,7 @@ class Remote:
             if time.monotonic() > deadline:
                 raise CutlineError(
                     f"The cluster at {self._address} has no workers. "
-                    f"Start some with: dask worker {self._address} --nworkers auto"
+                    f"Start some with: dask worker {self._address}"
                 )
             time.sleep(_SECONDS_BETWEEN_CHECKS)
 
@@ -152,8 +152,11 @@ def _unfit(worker: str, fault: str) -> CutlineError:
 class _Client(Client):
     def start(self, **options: Any) -> None:
         """Dask's own timeout stops short of the handshake, which a wrong port may never answer."""
-        options["callback_timeout"] = 2 * SECONDS_TO_CONNECT
-        Client.start(self, **options)
+        try:
+            Client.start(self, callback_timeout=2 * SECONDS_TO_CONNECT, **options)
+        except BaseException:
+            self.status = "closed"  # Or its finaliser would wait as long again, and complain.
+            raise
 
 
 def _client(scheduler: str | Cluster) -> Client:

@@ -1,4 +1,4 @@
-"""What runs on a worker of a cluster. It lends a hand only if it would give the same results."""
+"""What runs on a worker of a cluster: the check that it would give our results, and a task."""
 
 import hashlib
 import pickle
@@ -19,12 +19,11 @@ _LIBRARIES = (
 
 def _source_digest() -> str:
     """An install from git changes the code without changing its version."""
-    digest = hashlib.sha256()
-    for package in (data, models, simulation, studies):
-        for path in sorted(Path(package.__path__[0]).rglob("*"), key=Path.as_posix):
-            if path.suffix in (".py", ".toml", ".csv"):
-                digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:12]
+    folders = [Path(package.__path__[0]) for package in (data, models, simulation, studies)]
+    files = [path for each in folders for path in sorted(each.rglob("*.py"), key=Path.as_posix)]
+    files.append(folders[0] / "aliases.csv")  # The one table that a task may read for itself.
+    source = b"".join(map(Path.read_bytes, files)).replace(b"\r\n", b"\n")
+    return hashlib.sha256(source).hexdigest()[:12]
 
 
 # Taken on import, since a worker keeps running the old code when a new one is installed under it.

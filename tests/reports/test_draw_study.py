@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 from cutline import reports
 from cutline.cli.app import app
 from cutline.data.errors import CutlineError
+from cutline.data.format import Decider
 from cutline.data.load import load_season
 from cutline.reports.exports.draw import draw_files
 from cutline.reports.views import files
@@ -185,6 +186,19 @@ def test_threads_change_nothing_and_equal_pots_differ_by_nothing():
     assert one.luck.chances.equals(two.luck.chances)
     assert (one.effects.clubs["difference"] == 0).all()
     assert "about as even" in reports.page(one)
+
+
+def test_a_play_off_takes_away_the_edge_that_a_tie_breaker_gives():
+    season = six_clubs()
+    format = replace(make_format(["coefficient"], {"top2": (1, 2)}), pot_sets=((1,),))
+    season = replace(season, clubs=season.clubs.assign(coefficient=range(6)))
+    by_rule, played_off = (
+        draw(replace(season, format=each), count=1, method="mle", scores="poisson", runs=2000).luck
+        for each in (format, replace(format, decider=Decider((2,), on_points=True)))
+    )
+    assert played_off.points.equals(by_rule.points)
+    gain = (played_off.chances["average"] - by_rule.chances["average"]).to_numpy()
+    assert gain[0] > 0 > gain[-1]  # A loses every tie by the rule, and F wins them all.
 
 
 def test_the_model_is_asked_about_the_clubs_by_name(monkeypatch):

@@ -279,25 +279,20 @@ def test_a_malformed_address_is_refused(typed, monkeypatch):
         pass
 
 
-def test_nothing_listening_is_one_message_and_status_2():
+@pytest.mark.parametrize("is_open", [False, True])
+def test_a_closed_or_silent_port_is_one_message_and_status_2(is_open):
+    main = (
+        "from cutline.studies.executing import cluster; cluster.SECONDS_TO_CONNECT = 0.3;"
+        "from cutline.cli.main import main; main()"
+    )
     with socket.create_server(("127.0.0.1", 0)) as server:
         address = f"127.0.0.1:{server.getsockname()[1]}"
-    main = [sys.executable, "-c", "from cutline.cli.main import main; main()"]
-    done = subprocess.run(
-        [*main, "backtest", "ucl-2024-25", "--scheduler", address], capture_output=True, text=True
-    )
+        if not is_open:
+            server.close()
+        command = [sys.executable, "-c", main, "backtest", "ucl-2024-25", "--scheduler", address]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert done.returncode == 2 and done.stderr.count("\n") == 1
     assert done.stderr.startswith(f"Error: No Dask scheduler answers at {address}")
-
-
-def test_a_listener_that_never_answers_is_refused(monkeypatch):
-    monkeypatch.setattr(remote, "SECONDS_TO_CONNECT", 0.3)
-    with (
-        socket.create_server(("127.0.0.1", 0)) as server,
-        pytest.raises(CutlineError, match="No Dask scheduler answers"),
-        executor_for(f"127.0.0.1:{server.getsockname()[1]}"),
-    ):
-        pass
 
 
 def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
