@@ -10,6 +10,7 @@ import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +77,7 @@ def importing_pymc() -> Iterator[None]:
         yield
 
 
+@cache
 def _in_place_of_home() -> Path:
     if not write_problem(cache_folder()):
         return cache_folder()
