@@ -161,7 +161,7 @@ def test_pymc_loads_quietly_with_no_home_to_write_in_and_no_compiler(tmp_path):
     (tmp_path / "file").touch()  # Not even root can make a folder under a file.
     cache = tmp_path / "mon caché, à moi"
     environment = {"HOME": str(tmp_path / "file/home"), "PATH": "", "CUTLINE_CACHE": str(cache)}
-    code = "import cutline.models.sampler, pytensor; print(pytensor.config.base_compiledir)"
+    code = "import cutline.models.bayes, pytensor; print(pytensor.config.base_compiledir)"
     done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True)
     assert (done.stdout.decode().strip(), done.stderr) == (str(cache / "pytensor"), b"")
 
