@@ -1,13 +1,13 @@
 """A table's columns and cells, before the terminal or the page lays them out."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from . import words
+from .words import numbers
 
 SHADES = 9  # The classes s1 to s9 of the style sheet.
 
@@ -25,6 +25,11 @@ class Column:
     cells: Sequence[Cell]
     group: str = ""  # A heading over neighbouring columns.
     kind: str = "number"  # CSS classes: text, number or chance, and perhaps strong or warm.
+
+    @property
+    def blank(self) -> bool:
+        """A table leaves such a column out."""
+        return not any(cell.text or cell.note for cell in self.cells)
 
 
 def text_column(
@@ -50,7 +55,7 @@ def number_column(
     def cell(value: Any) -> Cell:
         if pd.isna(value):
             return Cell("", np.nan, next(note, ""))
-        text = words.number(value, format) if isinstance(format, str) else format(value)
+        text = numbers.number(value, format) if isinstance(format, str) else format(value)
         return Cell(text, float(value), next(note, ""))
 
     return Column(title, list(map(cell, values)), group, "number strong" if strong else "number")
@@ -65,11 +70,22 @@ def chance_column(title: str, rows: pd.DataFrame, *, group: str = "", warm: bool
     known = [rows[name].tolist() if name in rows else [np.nan] * len(rows) for name in names]
     for chance, lower, upper, status in zip(*known, strict=True):
         settled = status in ("clinched", "eliminated")
-        note = status if settled else words.short_range(lower, upper)
-        cells.append(Cell(words.percent(chance, settled=settled), chance, note, shade(chance)))
+        note = status if settled else numbers.short_range(lower, upper)
+        cells.append(Cell(numbers.percent(chance, settled=settled), chance, note, shade(chance)))
     return Column(title, cells, group, "chance warm" if warm else "chance")
 
 
 def shade(share: float) -> int:
     """How deep a cell is, for a share from 0 to 1."""
     return int(np.ceil(min(share, 1) * SHADES)) if share >= 0.005 else 0
+
+
+def figure_column(
+    title: str, texts: Iterable[str], *, group: str = "", strong: bool = False
+) -> Column:
+    """Numbers that are already written out."""
+    return Column(title, list(map(Cell, texts)), group, "number strong" if strong else "number")
+
+
+def without_notes(column: Column) -> Column:
+    return replace(column, cells=[cell._replace(note="") for cell in column.cells])

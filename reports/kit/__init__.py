@@ -13,7 +13,7 @@ a part is escaped, and an empty part is left out.
         sections=[section("A question", paragraph("Its answer."), figure("A title", curve))],
     )
 
-layout    page, section, paragraph, callout, figure, grid, details, facts, join, render
+layout    page, section, paragraph, callout, figure, grid, details, by_method, facts, join, render
 tables    table, of the Columns of ../columns.py; heat_map
 axes      Axis, chance_axis
 charts    line_chart (lines, bands, scatter), histogram, interval_chart

@@ -77,7 +77,7 @@ def _round_ticks(axis: Axis, low: float, high: float, room: int, upright: bool) 
     ticks: dict[float, str] = {}
     for step in steps:
         if upright and (low, high) == (0, 1):
-            step = 0.25  # A scale of chances needs its half-way line.
+            step = 0.25 if room > 4 else 0.5  # A scale of chances needs its half-way line.
         counts = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
         if len(counts) > room:
             continue

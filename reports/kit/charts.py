@@ -44,6 +44,9 @@ class Series:
         return np.array(np.broadcast_arrays(*(np.asarray(each, float) for each in given)))
 
 
+DIAGONAL = Series("", [0, 1], [0, 1], style="grey", kind="smooth")
+
+
 @dataclass(frozen=True)
 class Rule:
     """A labelled line across the chart."""
@@ -230,7 +233,7 @@ def _readouts(
         for at, value, lower, upper in columns.T.tolist():
             if across.holds(at) and np.isfinite(value) and (each.name or len(series) == 1):
                 lines.setdefault(at, []).append((each, y.text(value), _range(y, lower, upper)))
-    totals = sorted(lines)[:: max(1, -(-len(lines) // _MOST_READOUTS))]
+    totals = words.thinned(sorted(lines), _MOST_READOUTS)
     places = across.place(totals).tolist()
     edges = [0, *(round((a + b) / 2, 2) for a, b in pairwise(places)), 100]
     return [

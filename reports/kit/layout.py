@@ -1,6 +1,7 @@
 """The page's shell, and the parts that arrange a page."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 _FOLDER = Path(__file__).parent
+_OPTION = re.compile(r"(?<!\S)--[a-z][a-z-]*")
 
 
 @dataclass(frozen=True)
@@ -31,22 +33,25 @@ def page(
     title: str,
     headline: str,
     sections: Iterable[Section | None],
+    warning: Sequence[str] = (),
     lead: Sequence[str] = (),
     basis: Sequence[str] = (),
     assets: Sequence[str] = (),
 ) -> str:
     """`lead` is the answer and `basis` what it rests on, both in sentences.
 
-    The result's notes follow them, and the page ends with how to reproduce it.
+    `warning` is what a reader must know first. The result's notes follow all three, and the page
+    ends with how to reproduce it.
     """
     run, files = result.run, ["kit.css", "charts.css", "kit.js", *assets]
     html = render(
         "page.html",
         title=title,
         headline=headline,
-        lead=lead,
-        basis=basis,
-        notes=[words.without_folders(note, run) for note in result.notes],
+        warning=join(warning, " "),
+        lead=join(lead, " "),
+        basis=_prose(basis),
+        notes=[_prose([words.without_folders(note, run)]) for note in result.notes],
         sections=[each for each in sections if each and each.body],
         run=run,
         command=words.portable_command(run),
@@ -63,7 +68,7 @@ def section(title: str, *parts: str, short: str = "") -> Section:
 
 
 def paragraph(*sentences: str, small: bool = False) -> Markup:
-    return _wrapped('<p class="small">{}</p>' if small else "<p>{}</p>", join(sentences, " "))
+    return _wrapped('<p class="small">{}</p>' if small else "<p>{}</p>", _prose(sentences))
 
 
 def callout(label: str, *sentences: str) -> Markup:
@@ -92,6 +97,13 @@ def details(summary: str, *parts: str) -> Markup:
     return _wrapped("<details><summary>{1}</summary>{0}</details>", join(parts), summary)
 
 
+def by_method(methods: Sequence[str], show: Callable[[str], str]) -> Markup:
+    """What `show` makes of the first method, then the same of each other one, folded away."""
+    lead, *others = methods
+    folded = (details(f"The same by {words.METHOD_NAMES[each]}", show(each)) for each in others)
+    return join([show(lead), *folded])
+
+
 def facts(*items: tuple[str, str, str]) -> Markup:
     """A row of large figures, each a (label, value, remark)."""
     each = Markup("<div><dt>{}</dt><dd><b>{}</b> {}</dd></div>")
@@ -105,6 +117,11 @@ def join(parts: Iterable[str], between: str = "\n") -> Markup:
 def render(template: str, /, **values: object) -> Markup:
     """Fill a file of templates/. It can call `words`."""
     return Markup(_environment().get_template(template).render(values))
+
+
+def _prose(sentences: Iterable[str]) -> Markup:
+    """Options such as --add are set as code, so that no line breaks between their dashes."""
+    return Markup(_OPTION.sub(r"<code>\g<0></code>", str(join(sentences, " "))))
 
 
 def _wrapped(html: str, content: str, *others: object) -> Markup:

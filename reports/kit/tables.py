@@ -21,7 +21,10 @@ def table(
     """`label` names it for a screen reader. `lines` are the rows, from 1, with a rule beneath.
 
     A text column among the first two names the rows, and stays in view as the table scrolls.
+    A table with no rows is empty.
     """
+    if not (columns := [column for column in columns if not column.blank]):
+        return Markup()
     groups = [(name, len(list(run))) for name, run in groupby(c.group for c in columns)]
     return render(
         "table.html",
@@ -46,12 +49,10 @@ def heat_map(
     row_lines: Collection[int] = (),
     marked: Mapping[Any, Any] | None = None,
     marked_name: str = "What really happened",
-    settled: Collection[Any] = (),
 ) -> Markup:
     """Each row is a distribution over the columns. Too many columns are summed in runs.
 
     Lines follow those columns and rows, from 1. `marked` gives a row's column to outline.
-    Only the rows in `settled` may read 100.
     """
     names, marked = list(chances.columns), marked or {}
     runs = _runs(len(names), column_lines)
@@ -69,7 +70,7 @@ def heat_map(
         mark, cells = run_of.get(marked.get(name)), []
         for at, (percent, depth) in enumerate(zip(row, depths, strict=True)):
             classes = f"s{depth if percent else 0}{' marked' * (at == mark)}"
-            text = "&gt;99" if percent == 100 and name not in settled else percent or ""
+            text = "&gt;99" if percent == 100 else percent or ""
             cells.append(f'<td class="{classes}">{text}' if percent or at == mark else "<td>")
         # Thousands of cells, and only numbers in them: a template would be many times slower.
         rows.append((name, Markup("".join(cells))))

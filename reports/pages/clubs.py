@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from ...data.season import Season
 from ...studies.summaries.outlook import Outlook
 from .. import words
 from ..columns import Column, chance_column, number_column, text_column
-from ..kit.layout import Section, details, paragraph, section
+from ..kit.layout import Section, by_method, paragraph, section
 from ..kit.tables import heat_map, table
 
 _MOST_CHANCE_COLUMNS = 6
@@ -58,17 +59,14 @@ def club_section(
         "Each club's chances",
         paragraph(
             "Clubs are in order of average finishing place.",
+            "The chances are by MLE." * (methods == ["mle"]),
             "A Bayes chance comes with its 90% interval, which covers what the model is unsure of "
             "and not what it leaves out."
             if intervals
             else "",
             "Expected points come with the range that holds nine seasons in ten.",
         ),
-        club_table(methods if together else methods[:1]),
-        *(
-            details(f"The same by {words.METHOD_NAMES[method]}", club_table([method]))
-            for method in methods[1:] * (not together)
-        ),
+        club_table(methods) if together else by_method(methods, lambda one: club_table([one])),
         short="Clubs",
     )
 
@@ -76,7 +74,7 @@ def club_section(
 def position_section(
     outlook: Outlook, season: Season, standings: pd.DataFrame | None = None
 ) -> Section:
-    teams, (lead, *others) = club_order(outlook, season), words.methods(outlook)
+    teams, methods = club_order(outlook, season), words.methods(outlook)
     size = outlook.positions.sizes["rank"]
     edges = {end for line in outlook.lines for end in (line.zone.first - 1, line.zone.last)}
     lines = sorted(end for end in edges if 0 < end < size)
@@ -96,33 +94,26 @@ def position_section(
     return section(
         "Where each club could finish",
         paragraph(
-            f"The chance of each place, in per cent, by {words.METHOD_NAMES[lead]}.",
+            f"The chance of each place, in per cent, by {words.METHOD_NAMES[methods[0]]}.",
             f"Zones are ruled off after {words.listed(map(words.ordinal, lines))}."
             if lines
             else "",
         ),
-        places(lead),
-        *(details(f"The same by {words.METHOD_NAMES[other]}", places(other)) for other in others),
+        by_method(methods, places),
         short="Places",
     )
 
 
 def _forecast(outlook: Outlook, teams: "pd.Index[str]", methods: Sequence[str]) -> list[Column]:
+    columns = []
+    for line, method in product(outlook.lines, methods):
+        rows = words.rows_of(outlook.chances, method, line).set_index("team").loc[teams]
+        zone = words.capital(line.zone.label)
+        title, group = (words.METHOD_NAMES[method], zone) if len(methods) > 1 else (zone, "")
+        columns.append(chance_column(title, rows, group=group, warm=line.to_avoid))
     points = outlook.points[outlook.points["method"] == methods[0]].set_index("team").loc[teams]
     ranges = map(words.points_range, points["lower"], points["upper"])
-    return [
-        *(
-            chance_column(
-                words.METHOD_NAMES[method],
-                words.rows_of(outlook.chances, method, line).set_index("team").loc[teams],
-                group=words.capital(line.zone.label),
-                warm=line.to_avoid,
-            )
-            for line in outlook.lines
-            for method in methods
-        ),
-        number_column("Expected points", points["expected"], ".1f", notes=ranges),
-    ]
+    return [*columns, number_column("Expected points", points["expected"], ".1f", notes=ranges)]
 
 
 def _group_ends(groups: "pd.Series[str]") -> set[int]:

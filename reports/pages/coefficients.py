@@ -1,33 +1,25 @@
 """The report on association coefficients."""
 
-import pandas as pd
+from markupsafe import Markup
 
 from ...studies.coefficients import CoefficientsResult
 from .. import words
-from ..columns import chance_column, number_column, text_column
-from ..kit.layout import details, page, paragraph, section
+from ..kit.layout import by_method, details, page, paragraph, section
 from ..kit.tables import table
 from ..words import coefficients as say
 
 
 def coefficients_page(result: CoefficientsResult) -> str:
-    def shown(rows: pd.DataFrame) -> str:
-        ranges = map(say.spread, rows["least"], rows["most"])
-        columns = [
-            text_column("Association", rows["association"]),
-            chance_column("Extra place", rows),
-            number_column("Expected", rows["expected"], ".3f", notes=ranges, strong=True),
-            number_column("So far", rows["coefficient"], ".3f"),
-            number_column("Points", rows["points"], ".3f"),
-            number_column(
-                "Clubs left", rows["clubs_left"], notes=[f"of {n}" for n in rows["clubs"]]
-            ),
-        ]
-        return table(columns, label="Association coefficients") if len(rows) else ""
+    def associations(method: str) -> Markup:
+        rows = say.by_association(result, method)
+        first, rest = (
+            table(say.columns(some), label="Association coefficients")
+            for some in (rows[: say.MOST_ROWS], rows[say.MOST_ROWS :])
+        )
+        return first + details("The other associations", rest)
 
-    lead, *others = say.methods(result)
-    rows = say.by_association(result, lead)
-    best = rows.nlargest(2, "probability")
+    methods = say.methods(result)
+    best = say.by_association(result, methods[0]).nlargest(2, "probability")
     verb = "earn" if (best["status"] == "clinched").all() else "lead the race for"
     return page(
         result,
@@ -39,14 +31,8 @@ def coefficients_page(result: CoefficientsResult) -> str:
             section(
                 "Each association's season",
                 paragraph(say.KEY),
-                shown(rows.head(say.MOST_ROWS)),
-                details("The other associations", shown(rows.iloc[say.MOST_ROWS :])),
-                *(
-                    details(
-                        f"The same by {words.METHOD_NAMES[m]}", shown(say.by_association(result, m))
-                    )
-                    for m in others
-                ),
+                by_method(methods, associations),
+                details("What the model learnt from", *map(paragraph, say.fits(result))),
                 short="Associations",
             )
         ],

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from ...studies.compare import CompareResult
 from ...studies.summaries.outlook import Line
 from .. import words
-from ..columns import Column, chance_column, number_column, text_column
+from ..columns import chance_column, number_column, text_column
 from ..kit.axes import Axis, chance_axis
 from ..kit.charts import STYLES, Interval, Series, Style, interval_chart, line_chart
 from ..kit.layout import Section, callout, details, figure, grid, join, page, paragraph, section
@@ -38,7 +38,7 @@ Curve = tuple[str, Style, pd.DataFrame | None]  # Its name, and its rows if that
 def compare_page(result: CompareResult) -> str:
     return page(
         result,
-        title=result.season.title,
+        title=f"{result.season.title}: models compared",
         headline=say.headline(result),
         lead=[*say.model_effect(result)[:1], *say.method_effect(result)[:1]],
         basis=say.basis(result),
@@ -68,52 +68,24 @@ def _model_section(result: CompareResult) -> Section:
 
     return section(
         "Which model do the data favour?",
-        paragraph(*say.evidence(result), *say.model_effect(result)[1:]),
-        table(_model_columns(result.models), label="The models' scores", sortable=False),
+        paragraph(*say.evidence(result)),
+        *(
+            figure(title, table(columns, label=title, sortable=False))
+            for title, columns in say.model_tables(result).items()
+        ),
         paragraph(
             "Lower AIC is better. The likelihood ratio is against independent Poisson, with a "
             "chi-squared p-value. Holm is that, corrected for the number of tests."
             * ("mle" in result.fits),
             "The log score is PSIS-LOO's elpd, with one term for each match: higher is better, and "
-            "± is a standard error, paired for the difference. Pareto k should stay under 0.7."
-            * ("bayes" in result.fits),
+            "± is a standard error, paired for the difference. p_loo is the effective number of "
+            "parameters. Pareto k should stay under 0.7." * ("bayes" in result.fits),
             small=True,
         ),
+        *map(paragraph, say.model_effect(result)[1:]),
         grid(*(_curve_figure(result, line, curves(line)) for line in words.open_lines(result))),
         short="Models",
     )
-
-
-def _model_columns(models: pd.DataFrame) -> list[Column]:
-    def errors(name: str) -> list[str]:
-        return [f"±{error:.1f}" if error > 0 else "" for error in models[name]]
-
-    columns = [text_column("Model", map(say.model_title, models["rival"]))]
-    if "aic" in models:
-        columns += [
-            number_column("Log-likelihood", models["log_likelihood"], ",.2f", group="MLE"),
-            number_column("AIC", models["aic"], ",.2f", group="MLE", strong=True),
-            number_column("Ratio", models["likelihood_ratio"], ",.2f", group="MLE"),
-            number_column("p", models["p_value"], say.p_value, group="MLE"),
-            number_column("Holm", models["p_holm"], say.p_value, group="MLE"),
-        ]
-    if "elpd_loo" in models:
-        columns += [
-            number_column(
-                "Log score", models["elpd_loo"], ",.1f", notes=errors("elpd_se"), group="Bayes"
-            ),
-            number_column(
-                "From the best",
-                models["elpd_diff"],
-                ",.1f",
-                notes=errors("diff_se"),
-                group="Bayes",
-                strong=True,
-            ),
-            number_column("Effective parameters", models["p_loo"], ".1f", group="Bayes"),
-            number_column("Highest k", models["pareto_k"], ".2f", group="Bayes"),
-        ]
-    return columns
 
 
 def _method_section(result: CompareResult) -> Section:
@@ -139,7 +111,7 @@ def _interval_figure(result: CompareResult, line: Line, names: dict[str, str]) -
     totals = say.in_doubt(result, line, 0.02)
     intervals = [
         Interval(words.counted(total, "point"), chance, lower, upper, _STYLES[method], name)
-        for total in totals[:: max(1, -(-len(totals) // _MOST_INTERVALS))]
+        for total in words.thinned(totals, _MOST_INTERVALS)
         for method, name in names.items()
         if (curve := say.curve(result, line, method)) is not None
         for chance, lower, upper in curve.reindex([total])[["probability", "lower", "upper"]].values
@@ -174,7 +146,7 @@ def _prior_section(result: CompareResult) -> Section | None:
         ]
     return section(
         "Do the priors matter?",
-        paragraph(*say.prior_effect(result)),
+        *map(paragraph, say.prior_effect(result)),
         grid(*(_curve_figure(result, line, curves(line)) for line in words.open_lines(result))),
         paragraph(
             "The grey curve is the prior predictive: the season simulated from the priors, with no",
@@ -251,8 +223,8 @@ def _decision_section(result: CompareResult) -> Section:
         )
     return section(
         "Would a club decide differently?",
-        targets,
         paragraph(opening),
+        targets,
         *(callout("", sentence) for sentence in careful),
         short="Decisions",
     )

@@ -3,7 +3,7 @@
 from ...studies.cup import CupResult
 from .. import words
 from ..columns import number_column
-from ..kit.layout import details, page, section
+from ..kit.layout import by_method, page, paragraph, section
 from ..words import cup as say
 from ..words.knockouts import by_zone
 from .fit import parameter_section, sampler_section
@@ -17,8 +17,8 @@ def cup_page(result: CupResult) -> str:
         ratings = number_column("Rating", result.ratings[teams], ".0f")
         return round_table(zones, teams, "Each club's chance of each round", ratings)
 
-    lead, *others = say.methods(result)
-    favourite = by_zone(result.chances, lead)["winner"].iloc[0]
+    methods = words.lead_first(result.fits)
+    favourite = by_zone(result.chances, methods[0])["winner"].iloc[0]
     return page(
         result,
         title=result.cup.field.name,
@@ -28,8 +28,8 @@ def cup_page(result: CupResult) -> str:
         sections=[
             section(
                 "The road to the final",
-                chances(lead),
-                *(details(f"The same by {words.METHOD_NAMES[m]}", chances(m)) for m in others),
+                paragraph("A chance is that of reaching the round, with any 90% interval."),
+                by_method(methods, chances),
                 short="Clubs",
             ),
             parameter_section(result),

@@ -1,12 +1,11 @@
 """The draw's report: who was lucky, and what seeding by Elo would change."""
 
-import pandas as pd
 from markupsafe import Markup
 
 from ...studies.draw import DrawResult
 from ...studies.drawing.seeding import SEEDINGS
 from .. import words
-from ..columns import Cell, Column, chance_column, number_column, text_column
+from ..columns import chance_column, number_column, text_column
 from ..kit.axes import Axis, chance_axis
 from ..kit.charts import Interval, Rule, Series, interval_chart, line_chart
 from ..kit.layout import Section, callout, details, figure, grid, page, paragraph, section
@@ -18,8 +17,8 @@ def draw_page(result: DrawResult) -> str:
     effects, sampled = result.effects, say.sampled(result)
     lead = say.luck_findings(result) or sampled
     if effects:
-        spread, strongest, _, thresholds = say.seeding_findings(result, "league")
-        lead = [spread, strongest, thresholds]
+        spread, _, _, thresholds = say.seeding_findings(result, "league")
+        lead = [spread, thresholds]
     return page(
         result,
         title=f"{result.season.title}: the draw",
@@ -37,13 +36,6 @@ def draw_page(result: DrawResult) -> str:
     )
 
 
-def _change_column(
-    title: str, rows: pd.DataFrame, name: str, group: str, scale: int = 100, digits: int = 1
-) -> Column:
-    errors = [say.error(mcse, scale, digits) for mcse in rows["mcse"]]
-    return number_column(title, rows[name] * scale, f"+.{digits}f", notes=errors, group=group)
-
-
 def _luck(result: DrawResult) -> Section:
     assert result.luck
     points = say.by_luck(result)
@@ -51,14 +43,14 @@ def _luck(result: DrawResult) -> Section:
     columns = [
         text_column("Club", points.index),
         number_column("Real", points["real"], ".1f", group="Expected points"),
-        _change_column("Luck", points, "luck", "Expected points", 1, 2),
+        say.change_column("Luck", points, "luck", "Expected points", 1, 2),
     ]
     for zone in result.season.format.zones:
         rows, group = say.zone_luck(result, zone), words.capital(zone.label)
         for name in ("real", "average"):
             chances = rows[name].to_frame("probability")
             columns.append(chance_column(name.title(), chances, group=group))
-        columns.append(_change_column("Luck", rows, "luck", group))
+        columns.append(say.change_column("Luck", rows, "luck", group))
     columns.append(number_column("Harder draws", opponents["harder"], words.percent))
     intervals = [
         Interval(
@@ -95,11 +87,6 @@ def _luck(result: DrawResult) -> Section:
 def _seeding(result: DrawResult, design: str) -> Section:
     effects = result.effects
     assert effects
-    names, *values = zip(*say.seeding_rows(result, design), strict=True)
-    titles = ("By coefficient", "By Elo", "Difference")
-    summary = [
-        Column(title, [Cell(v) for v in each]) for title, each in zip(titles, values, strict=True)
-    ]
     zones = {zone: label for (own, zone), label in effects.labels.items() if own == design}
     clubs = say.lead(result, effects.clubs, design=design)
     order = clubs.groupby("team")["difference"].sum().sort_values(ascending=False).index
@@ -119,17 +106,16 @@ def _seeding(result: DrawResult, design: str) -> Section:
         for by, name in SEEDINGS.items():
             chances = rows[by].to_frame("probability")
             columns.append(chance_column(words.capital(name), chances, group=group))
-        columns.append(_change_column("Change", rows, "difference", group))
+        columns.append(say.change_column("Change", rows, "difference", group))
     findings, league = say.seeding_findings(result, design), design == "league"
     return section(
         "What would seeding by Elo change?" if league else "And in the old eight groups of four?",
         paragraph(say.design_basis(result, design)),
-        *([] if league else [paragraph(*findings[:2])]),
-        paragraph(*findings[2 : 3 if league else None]),
+        *map(paragraph, findings[1:3] if league else findings),  # The page's lead has the others.
         callout("A best case for Elo.", say.ELO_IS_TRUE)
         if league and say.elo_is_true(result)
         else "",
-        table([text_column("Measure", names), *summary], label=say.DESIGNS[design], sortable=False),
+        table(say.seeding_columns(result, design), label=say.DESIGNS[design], sortable=False),
         grid(*(_curve(result, design, zone, label) for zone, label in zones.items())),
         details("Who gains and who loses", table(columns, label=f"{say.DESIGNS[design]}: clubs")),
         short="Seeding" if league else "Groups of four",
@@ -153,7 +139,7 @@ def _curve(result: DrawResult, design: str, zone: str, label: str) -> Markup:
     }
     chart = line_chart(
         series,
-        Axis("Points", whole=True),
+        Axis("Final points", whole=True),
         chance_axis(),
         rules=[Rule(0.9, "90%", "y", "grey")],
         remarks=remarks,

@@ -7,9 +7,9 @@ from markupsafe import Markup
 from ...studies.elo import EloResult
 from ...studies.rating.calendar import LISTED
 from .. import words
-from ..columns import Cell, Column, number_column, text_column
+from ..columns import figure_column, number_column, text_column
 from ..kit.axes import Axis, chance_axis
-from ..kit.charts import STYLES, Series, line_chart
+from ..kit.charts import DIAGONAL, STYLES, Series, line_chart
 from ..kit.layout import Section, details, figure, grid, page, paragraph, section
 from ..kit.tables import table
 from ..words import elo as say
@@ -52,8 +52,8 @@ def _tuning_section(result: EloResult) -> Section | None:
     before.setdefault("international-advantage", before["home-advantage"])
     settings = [
         text_column("Setting", after),
-        Column("Untuned", [Cell(before.get(name, "1")) for name in after]),
-        Column("Tuned", [Cell(value) for value in after.values()], kind="number strong"),
+        figure_column("Untuned", [before.get(name, "1") for name in after]),
+        figure_column("Tuned", after.values(), strong=True),
     ]
     scores = tuning.scores
     errors = [
@@ -85,7 +85,7 @@ def _rating_section(result: EloResult) -> Section:
         "Who is strongest?",
         figure("The leaders over time", _history(result, list(clubs["team"][:_LINES]))),
         _club_table(clubs[:_SHOWN], 1),
-        details(f"The next {len(rest):,}", _club_table(rest, _SHOWN + 1)) if len(rest) else "",
+        details(f"The next {len(rest):,}", _club_table(rest, _SHOWN + 1)),
         paragraph(
             f"clubs.csv adds {idle:,} more, such as those with no match in the last year."
             if idle
@@ -98,14 +98,7 @@ def _rating_section(result: EloResult) -> Section:
 
 
 def _club_table(clubs: pd.DataFrame, first: int) -> Markup:
-    columns = [
-        number_column("Place", range(first, first + len(clubs))),
-        text_column("Club", clubs["team"], notes=clubs["association"]),
-        number_column("Elo", clubs["elo"], strong=True),
-        number_column("Change", clubs["change"], "+.0f"),
-        number_column("Matches", clubs["matches"]),
-    ]
-    return table(columns, label="Latest ratings")
+    return table(say.club_columns(clubs, first), label="Latest ratings")
 
 
 def _history(result: EloResult, teams: list[str]) -> Markup:
@@ -125,7 +118,7 @@ def _history(result: EloResult, teams: list[str]) -> Markup:
     marks = pd.date_range(first, last, freq=unit)
     ticks = {float((day - first).days): f"{day:{label}}" for day in marks[:: -(-len(marks) // 4)]}
     dates = Axis("", lambda day: words.day(first + pd.Timedelta(days=day)), ticks=ticks)
-    return line_chart(series, dates, Axis("Elo", ",.0f"))
+    return line_chart(series, dates, Axis("Elo", ".0f", tick_format=".10g"))
 
 
 def _accuracy_section(result: EloResult) -> Section:
@@ -140,7 +133,7 @@ def _accuracy_section(result: EloResult) -> Section:
     bins = bins[bins["n"] >= _FEWEST_IN_A_BIN]
     reach = 1.645 * bins["se"]
     series = [
-        Series("", [0, 1], [0, 1], style="grey", kind="smooth"),
+        DIAGONAL,
         Series(
             "Matches",
             bins["expected"],
@@ -187,8 +180,8 @@ def _name_section(result: EloResult) -> Section:
     guessed = clubs[clubs["start_from"] != LISTED].head(_MOST_ROWS)
     spellings = [text_column("Club", joined["team"]), text_column("Spelt", joined["spellings"])]
     starts = [
-        text_column("Club", guessed["team"], notes=guessed["association"]),
-        number_column("Start", guessed["start"]),
+        text_column("Club", guessed["team"], notes=guessed["association"].fillna("")),
+        number_column("Start", guessed["start"], ".0f"),
         text_column("Taken from", guessed["start_from"].map(_STARTS)),
     ]
     return section(
@@ -201,7 +194,6 @@ def _name_section(result: EloResult) -> Section:
                 (joined, "spelt in more than one way", spellings),
                 (guessed, "on a guessed start", starts),
             ]
-            if len(rows)
         ),
         short="Names",
     )

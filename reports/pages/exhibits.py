@@ -7,7 +7,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from .. import words
-from ..columns import Cell, Column, text_column
+from ..columns import Cell, Column, figure_column, text_column
 from ..kit.tables import table
 from ..words import replication as say
 from ..words.numbers import Row
@@ -51,9 +51,7 @@ def ways(cells: pd.DataFrame, names: Sequence[str], label: str, source: str = "P
     printed = by_method[0][1] if by_method else cells
     columns = [
         text_column("", names),
-        Column(
-            source, [Cell(text) for text in printed["printed"].fillna("")], kind="number strong"
-        ),
+        figure_column(source, printed["printed"].fillna(""), strong=True),
     ]
     for at, (method, rows) in enumerate(by_method):
         records, group = rows.to_dict("records"), say.WAYS.get(str(method), "")
@@ -77,5 +75,4 @@ def _interval(row: Row) -> str:
         return ""
     if row["printed"].endswith("%"):
         return words.percent_range(row["lower"], row["upper"])
-    format = ".2f" if "parameter" in row else ".1f"
-    return f"{words.number(row['lower'], format)} to {words.number(row['upper'], format)}"
+    return words.between(row["lower"], row["upper"], ".2f" if "parameter" in row else ".1f")

@@ -34,6 +34,7 @@ _MEANINGS = {
     "unrated_sd": "Further spread of clubs with no rating",
 }
 _GRID_POINTS = 81
+_MOST_DENSITIES = 4  # Shown at once. The others are folded away.
 _MOST_BARS = 24
 _LOWEST_BFMI = 0.3
 
@@ -42,7 +43,7 @@ def fit_page(result: FitResult) -> str:
     fitted = result.training.fitted
     return page(
         result,
-        title=fitted[0].title if len(fitted) == 1 else words.counted(len(fitted), "season"),
+        title=f"{fitted[0].title if len(fitted) == 1 else f'{len(fitted)} seasons'}: the fit",
         headline=say.headline(result),
         lead=say.effects(result),
         basis=[f"{words.model_name(result)}.", words.fitted_on(result.training)],
@@ -59,17 +60,19 @@ def parameter_section(result: FitResult, *, effects: bool = True) -> Section:
     """`effects` opens it with what the parameters mean in goals."""
     if isinstance(fit := result.fits[words.lead_method(result.fits)], LeagueFit):
         return strength_section(fit)
-    names = list(fit.model.priors)
+    densities = [density_figure(result, name) for name in fit.model.priors]
+    first, rest = densities[:_MOST_DENSITIES], densities[_MOST_DENSITIES:]
     return section(
         "What the model learnt",
         paragraph(*say.effects(result)) if effects else "",
-        grid(*(density_figure(result, name) for name in names), columns=min(len(names), 4)),
+        grid(*first, columns=min(len(first), 4)),
         paragraph(
             "On the posterior's scale, a wide prior lies along the floor."
             * ("bayes" in result.fits),
             "The MLE is drawn as a normal curve with its standard error." * ("mle" in result.fits),
             small=True,
         ),
+        details(f"The other {words.counted(len(rest), 'parameter')}", grid(*rest, columns=4)),
         parameter_table(result),
         paragraph("elo_per_100 is the slope elo, restated per 100 rating points.", small=True)
         * result.training.matches.rated,
@@ -112,17 +115,14 @@ def density_figure(result: FitResult, name: str) -> Markup:
 
 
 def parameter_table(result: FitResult) -> Markup:
-    methods = sorted(result.fits)  # Bayes first.
     names = list(result.parameters["parameter"].unique())
     columns = [text_column("Parameter", names)]
-    for method in methods:
+    for method in words.lead_first(result.fits):
         rows = result.parameters[result.parameters["method"] == method].set_index("parameter")
         rows, fixed = rows.reindex(names), result.fits[method].model.fixed
         ranges = [
-            "held fixed"
-            if name in fixed
-            else " to ".join(words.number(v, ".3f") for v in ends if pd.notna(v))
-            for name, *ends in rows[["lower", "upper"]].itertuples()
+            "held fixed" if name in fixed else words.between(lower, upper, ".3f")
+            for name, lower, upper in rows[["lower", "upper"]].itertuples()
         ]
         group, spread = words.METHOD_NAMES[method], "SD" if method == "bayes" else "SE"
         estimate = "Estimate and 90% interval"
@@ -203,7 +203,10 @@ def sampler_section(result: FitResult, curve: pd.DataFrame | None = None) -> Sec
             ("Lowest bulk ESS", f"{ess:,.0f}", f"Must be {LOWEST_ESS} or more"),
             ("Lowest BFMI", f"{bfmi:.2f}", f"Should be {_LOWEST_BFMI} or more"),
         ),
-        table(by_parameter, label="Diagnostics of each parameter", sortable=False),
+        details(
+            "Each parameter's diagnostics",
+            table(by_parameter, label="Diagnostics of each parameter", sortable=False),
+        ),
         "" if curve is None else _curve_health(result, curve),
         short="Sampler",
     )

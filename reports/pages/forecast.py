@@ -3,10 +3,8 @@
 from dataclasses import fields, replace
 
 import pandas as pd
-from markupsafe import Markup
 
 from ...studies.forecast import ForecastResult
-from ...studies.forecasting.projection import Projection
 from ...studies.summaries.outlook import Outlook
 from .. import words
 from ..columns import chance_column, number_column, text_column
@@ -36,7 +34,7 @@ def forecast_page(result: ForecastResult) -> str:
     before = [club_section(result, season, before=[points]), needs_section(result)]
     if result.team:
         before.reverse()
-    after = [position_section(result, season), timeline_section(result)]
+    after = [timeline_section(result)]
     beyond = [europe_section(result), road_section(result), money_section(result)]
     if under_way:
         parts = {field.name: getattr(result, field.name) for field in fields(Outlook)}
@@ -46,6 +44,7 @@ def forecast_page(result: ForecastResult) -> str:
             cut_line_section(result),
             *beyond,
             _match_section(result),
+            position_section(result, season),
             *after,
         ]
     else:
@@ -62,24 +61,14 @@ def forecast_page(result: ForecastResult) -> str:
             result,
             title=say.masthead(projection),
             headline=_headline(result),
-            lead=[*opening(projection), *_answers(result)],
-            basis=[
-                say.simulated(result, projection),
-                say.fitted_on(projection),
-                say.overdue_cure(projection),
-            ],
+            warning=say.warning(projection),
+            lead=_answers(result),
+            basis=say.basis(result, projection),
             sections=[*before, panel, *after],
             assets=["forecast.css", "forecast.js"],
         )
 
     return with_panel(what_if_section(result, MOST_BYTES - len(with_panel(None).encode())))
-
-
-def opening(projection: Projection) -> list[str]:
-    """Old results are the first thing that a reader must know, and an assumption the second."""
-    found, age = projection.freshness, say.freshness(projection)
-    alarming = found.stale or len(found.overdue) > 0
-    return [Markup("<b>{}</b>").format(age) if alarming else age, say.assumed(projection)]
 
 
 def _headline(result: ForecastResult) -> str:
@@ -105,8 +94,7 @@ def _answers(result: ForecastResult) -> list[str]:
 def _match_section(result: ForecastResult) -> Section:
     method = result.projection.lead
     rows = result.predictions[result.predictions["method"] == method]
-    stakes = say.biggest_matches(result.importance, method, len(rows))
-    rows = rows.merge(stakes.drop(columns="matchday"), how="left", on=["date", "home", "away"])
+    rows = say.with_stakes(result, rows)
     goals = {line.zone.name: words.short_goal(line).lower() for line in result.lines}
 
     def matches(some: pd.DataFrame) -> str:
@@ -124,15 +112,15 @@ def _match_section(result: ForecastResult) -> Section:
             number_column("If it wins", some["if_win"], words.percent),
             number_column("If it loses", some["if_loss"], words.percent),
         ]
-        if not any(map(say.when, records)):
-            del columns[1]
-        return table(columns, label="Match predictions", sortable=False) if len(some) else ""
+        return table(columns, label="Match predictions", sortable=False)
 
     later = rows.iloc[_MOST_MATCHES : _MOST_MATCHES + _MOST_FOLDED]
     return section(
         "The remaining matches",
         paragraph(
             "The chance of each result, and the club whose season swings most on it.",
+            "Undated matches are in order of that swing."
+            * any(not say.when(row) for row in rows[-1:].to_dict("records")),
             "The predictions take no account of assumed results."
             * bool(say.assumed(result.projection)),
         ),

@@ -9,10 +9,9 @@ from ...studies.forecast import ForecastResult
 from ...studies.forecasting.knockouts import Road
 from .. import words
 from ..columns import Column, chance_column, number_column, text_column
-from ..kit.layout import Section, details, figure, paragraph, section
+from ..kit.layout import Section, by_method, details, figure, paragraph, section
 from ..kit.tables import table
 from ..words import knockouts as say
-from ..words.forecast import match, when
 
 _MOST_ROWS = 12  # Shown at once. The others are folded away.
 
@@ -20,33 +19,31 @@ _MOST_ROWS = 12  # Shown at once. The others are folded away.
 def round_table(
     zones: Mapping[str, pd.DataFrame], teams: Sequence[str], label: str, *before: Column
 ) -> Markup:
-    chances = [chance_column(say.heading(z), rows.loc[list(teams)]) for z, rows in zones.items()]
-    return (
-        table([text_column("Club", teams), *before, *chances], label=label) if teams else Markup()
+    return table(
+        [text_column("Club", teams), *before, *say.round_columns(zones, teams)], label=label
     )
 
 
 def road_section(result: ForecastResult) -> Section | None:
     if (road := result.road) is None:
         return None
-    lead, *others = words.methods(result)
-    zones = say.in_play(say.by_zone(road.chances, lead))
-    teams = list(next(iter(zones.values())).index)
-    own = [team for team in teams if any(needs.team == team for needs in result.team.values())]
-    shown = list(dict.fromkeys([*teams[:_MOST_ROWS], *own]))
-    rest, label = [team for team in teams if team not in shown], "Each club's chance of each round"
+    asked, label = (
+        {needs.team for needs in result.team.values()},
+        "Each club's chance of each round",
+    )
+
+    def rounds(method: str) -> Markup:
+        zones = say.in_play(say.by_zone(road.chances, method))
+        teams = list(next(iter(zones.values())).index)
+        shown = [team for at, team in enumerate(teams) if at < _MOST_ROWS or team in asked]
+        rest = [team for team in teams if team not in shown]
+        others = f"The other {words.counted(len(rest), 'club')}"
+        return round_table(zones, shown, label) + details(others, round_table(zones, rest, label))
+
     return section(
         say.title(road),
         paragraph(say.verdict(road), say.basis(road), "A chance is that of reaching the round."),
-        round_table(zones, shown, label),
-        details(f"The other {words.counted(len(rest), 'club')}", round_table(zones, rest, label)),
-        *(
-            details(
-                f"The same by {words.METHOD_NAMES[other]}",
-                round_table(say.in_play(say.by_zone(road.chances, other)), teams, label),
-            )
-            for other in others
-        ),
+        by_method(words.methods(result), rounds),
         _ties(road),
         *_places(road),
         short="Knockouts",
@@ -82,20 +79,17 @@ def money_section(result: ForecastResult) -> Section | None:
 
 
 def europe_section(result: ForecastResult) -> Section | None:
-    if result.europe is None:
+    if (europe := result.europe) is None:
         return None
-    lead, *others = words.methods(result)
 
     def places(method: str) -> Markup:
-        assert result.europe is not None
-        zones = say.by_zone(result.europe.chances, method)
+        zones = say.by_zone(europe.chances, method)
         return round_table(zones, list(result.standings["team"]), "Each club's European chances")
 
     return section(
         "European places",
         paragraph(say.europe_basis(result)),
-        places(lead),
-        *(details(f"The same by {words.METHOD_NAMES[other]}", places(other)) for other in others),
+        by_method(words.methods(result), places),
         short="Europe",
     )
 
@@ -109,38 +103,21 @@ def _totals(money: pd.DataFrame) -> Markup:
         number_column("From", money["lower"], say.millions, group="Nine seasons in ten"),
         number_column("To", money["upper"], say.millions, group="Nine seasons in ten"),
     ]
-    return table(columns, label="Each club's prize money") if len(money) else Markup()
+    return table(columns, label="Each club's prize money")
 
 
 def _matches(rows: pd.DataFrame) -> Markup:
-    records = rows.to_dict("records")
-    columns = [
-        text_column("Club", rows["team"]),
-        number_column("Win over defeat", rows["value"], say.gain, strong=True),
-        text_column("Match", map(match, records), notes=map(when, records)),
-        *(
-            number_column(title, rows[name], say.millions, group="Expected total if it")
-            for name, title in {"if_win": "Wins", "if_draw": "Draws", "if_loss": "Loses"}.items()
-        ),
-    ]
-    return table(columns, label="What each win is worth") if len(rows) else Markup()
+    columns = [text_column("Club", rows["team"]), *say.win_columns(rows)]
+    return table(columns, label="What each win is worth")
 
 
 def _ties(road: Road) -> Markup:
-    rows = road.ties[road.ties["method"] == road.projection.lead]
-    rivals = rows["guest"].where(rows["team"] == rows["host"], rows["host"])
-    columns = [
-        text_column("Club", rows["team"]),
-        chance_column("Goes through", rows),
-        text_column("Against", rivals, notes=map(say.heading, rows["stage"])),
-        number_column("Lead", rows["lead"], "+.0f"),
-        *[number_column("Worth, €m", rows["value"], say.millions)] * (road.money is not None),
-    ]
-    shown = table(columns, label="Open ties", sortable=False, lines=range(2, len(rows), 2))
+    columns = say.tie_columns(road)
+    between_ties = range(2, len(columns[0].cells), 2)
     worth = "Its worth is the further prize money that the club can expect if it goes through."
     return figure(
         "Ties still to be decided",
-        shown * bool(len(rows)),
+        table(columns, label="Open ties", sortable=False, lines=between_ties),
         caption=worth * (road.money is not None),
     )
 

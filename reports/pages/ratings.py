@@ -1,23 +1,20 @@
 """Elo against the club coefficient."""
 
-from dataclasses import replace
-
 import pandas as pd
 from markupsafe import Markup
 
 from ...studies.predictors.checks import RESAMPLES
 from ...studies.predictors.ratings import RatingsResult
 from .. import words
-from ..columns import Cell, Column, number_column, text_column
+from ..columns import Cell, Column, figure_column, number_column, text_column
 from ..kit.axes import Axis, chance_axis
-from ..kit.charts import Interval, Rule, Series, Style, interval_chart, line_chart
+from ..kit.charts import DIAGONAL, Interval, Rule, Series, Style, interval_chart, line_chart
 from ..kit.layout import Section, details, figure, grid, page, paragraph, section
 from ..kit.tables import table
 from ..words import ratings as say
 
 _STYLES: dict[str, Style] = {"coefficient": "orange", "elo": "blue"}
 _PERIOD_STYLES: dict[str, Style] = {"all": "blue", "early": "green", "late": "purple"}
-_HALVES = {0: "0%", 0.5: "50%", 1: "100%"}
 _OUTCOMES = {
     "matches": "Whether the home side won, among first-phase matches that were not drawn.",
     "ties": "Whether the host of the first leg went through.",
@@ -66,7 +63,7 @@ def _lead_section(result: RatingsResult) -> Section:
             _differences([(say.SAMPLES[r["sample"]], "", r) for _, r in differences.iterrows()]),
             caption=f"90% intervals from {RESAMPLES:,} bootstrap samples of {units}.",
         ),
-        grid(*curves),
+        grid(*curves, columns=4 if len(curves) > 3 else 3),
         short="The difference",
     )
 
@@ -83,12 +80,12 @@ def _differences(rows: list[tuple[str, str, pd.Series]]) -> Markup:
 
 def _roc(result: RatingsResult, row: pd.Series) -> Markup:
     own = result.roc[(result.roc["sample"] == row["sample"]) & (result.roc["rows"] == "both")]
-    series = [Series("", [0, 1], [0, 1], style="grey", kind="smooth")]
+    series = [DIAGONAL]
     for model, style in _STYLES.items():
         x, y = own.loc[own["model"] == model].filter(like="positive").to_numpy().T
         name = f"{say.MODELS[model]} {row[f'auc_{model}']:.3f}"
         series.append(Series(name, x, y, style=style, kind="smooth"))
-    axes = chance_axis("False positives"), replace(chance_axis("True positives"), ticks=_HALVES)
+    axes = chance_axis("False positives"), chance_axis("True positives")
     return line_chart(series, *axes, small=True, readouts=False)
 
 
@@ -101,8 +98,8 @@ def _paper_section(result: RatingsResult) -> Section:
         models = rows["model"].map(say.MODELS)
         columns = [
             text_column("Figure", models + ": " + list(figures)),
-            Column("Paper", [Cell(text.replace("-", "−")) for text in rows["printed"]]),
-            Column("Ours", [Cell(text) for text in ours], kind="number strong"),
+            figure_column("Paper", rows["printed"].str.replace("-", "−")),
+            figure_column("Ours", ours, strong=True),
             number_column("Our rows", rows["n"]),
             text_column("Verdict", verdicts),
         ]
@@ -121,7 +118,7 @@ def _model_section(result: RatingsResult) -> Section:
     return section(
         "The regressions",
         paragraph(
-            "Under each estimate are two standard errors. The first takes rows as independent, as "
+            "With each estimate are two standard errors. The first takes rows as independent, as "
             "the paper does. The second allows for rows that share a club in one season.",
         ),
         *_regressions(result, "all"),
@@ -138,12 +135,12 @@ def _regressions(result: RatingsResult, period: str) -> list[Markup]:
         terms = [(outcome, term) for outcome in own["outcome"].unique() for term in _TERMS]
         measures = [each for each in _FITS if each in fits and fits[each].notna().any()]
         prefix = {"win": "Home win: ", "draw": "Draw: "} if name == "with_draws" else {}
-        labels = [each for at, term in terms for each in (prefix.get(at, "") + _TERMS[term], "")]
+        labels = [prefix.get(outcome, "") + _TERMS[term] for outcome, term in terms]
         columns = [text_column("", [*labels, *(say.MEASURES[each][0] for each in measures)])]
         for _, fit in fits.iterrows():
             mine = own[(own["rows"] == fit["rows"]) & (own["model"] == fit["model"])]
             found = {(row["outcome"], row["term"]): _estimate(row) for _, row in mine.iterrows()}
-            cells = [Cell(text) for term in terms for text in found.get(term, ("", ""))]
+            cells = [found.get(term, Cell("")) for term in terms]
             cells += [
                 Cell("" if pd.isna(fit[each]) else words.number(fit[each], say.MEASURES[each][1]))
                 for each in measures
@@ -156,10 +153,10 @@ def _regressions(result: RatingsResult, period: str) -> list[Markup]:
     return figures
 
 
-def _estimate(row: pd.Series) -> tuple[str, str]:
+def _estimate(row: pd.Series) -> Cell:
     format = ".2f" if row["term"] == "constant" else ".4f"
     errors = [words.number(se, format) for se in row[["se", "clustered_se"]].dropna()]
-    return words.number(row["estimate"], format), f"({'; '.join(errors)})"
+    return Cell(words.number(row["estimate"], format), note="; ".join(errors))
 
 
 def _period_section(result: RatingsResult) -> Section | None:

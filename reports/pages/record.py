@@ -6,7 +6,7 @@ from markupsafe import Markup
 from ...studies.summaries.outlook import Line
 from ...studies.thresholds import ThresholdsResult
 from .. import words
-from ..columns import Cell, Column, chance_column, number_column, text_column
+from ..columns import chance_column, figure_column, number_column, text_column
 from ..kit.layout import Section, details, figure, grid, paragraph, section
 from ..kit.tables import table
 from ..words import record as say
@@ -38,11 +38,11 @@ def record_section(result: ThresholdsResult) -> Section | None:
 
 
 def _scores(rows: pd.DataFrame) -> Markup:
-    cases, all_cases = rows[["cases", "all_cases"]].iloc[0]
-    shared = number_column(f"{cases} cases", rows["brier"], ".3f", group="Brier score", strong=True)
-    every = number_column(f"All {all_cases}", rows["brier_all"], ".3f", group="Brier score")
-    columns = [text_column("Forecast", rows["forecast"].map(say.FORECASTS)), shared]
-    return table(columns + [every] * bool(cases < all_cases), label="Brier scores", sortable=False)
+    columns = [
+        text_column("Forecast", rows["forecast"].map(say.FORECASTS)),
+        *say.score_columns(rows),
+    ]
+    return table(columns, label="Brier scores", sortable=False)
 
 
 def _totals(totals: pd.DataFrame, scores: pd.DataFrame, line: Line) -> Markup:
@@ -53,7 +53,7 @@ def _totals(totals: pd.DataFrame, scores: pd.DataFrame, line: Line) -> Markup:
         return Markup()
     columns = [
         number_column("Points", real.index, strong=True),
-        Column("Really", [Cell(f"{inside} of {clubs}") for inside, clubs in real.to_numpy()]),
+        figure_column("Really", [f"{inside} of {clubs}" for inside, clubs in real.to_numpy()]),
     ]
     for forecast, sample in zip(scores["forecast"], scores["sample"], strict=True):
         own = rows[rows["forecast"] == forecast].set_index("points").reindex(real.index)

@@ -14,7 +14,7 @@ from ...studies.replication.thresholds import (
 )
 from ...studies.replication.wrong_rating import CELLS, POT
 from .. import words
-from ..columns import Cell, Column, number_column, text_column
+from ..columns import figure_column, number_column, text_column
 from ..kit.layout import Section, callout, details, figure, grid, join, page, paragraph, section
 from ..kit.tables import table
 from ..words import replication as say
@@ -225,7 +225,7 @@ def _estimators(result: ThresholdsReplication) -> Section:
     printed = cells.drop_duplicates(["zone", "points"])
     columns = [
         text_column("", map(words.capital, _totals(cells))),
-        Column("Paper", list(map(Cell, printed["printed"])), kind="number strong"),
+        figure_column("Paper", printed["printed"], strong=True),
     ]
     for estimator, rows in _by(cells, "estimator"):
         columns += [

@@ -28,10 +28,8 @@ def strength_section(fit: LeagueFit) -> Section:
     columns = [text_column("Club", teams)]
     for side, verb in _SIDES.items():
         now = last.loc[teams]
-        ranges = [
-            "" if np.isnan(lower) else f"{lower:.2f} to {upper:.2f}"
-            for lower, upper in zip(now[f"{side}_lower"], now[f"{side}_upper"], strict=True)
-        ]
+        ends = now[[f"{side}_lower", f"{side}_upper"]].to_numpy()
+        ranges = [words.between(lower, upper, ".2f") for lower, upper in ends]
         columns.append(number_column(f"{verb} now", now[side], ".2f", notes=ranges, strong=True))
         if len(days) > 1:
             columns.append(number_column("Pre-season", first.loc[teams, side], ".2f"))

@@ -10,7 +10,7 @@ from ...simulation.known import outcomes
 from ...studies.forecast import ForecastResult
 from ...studies.forecasting.importance import in_date_order
 from ..kit.layout import Section, paragraph, render, section
-from ..words.forecast import when
+from ..words.forecast import when, with_stakes
 from .clubs import club_order
 
 FEWEST_SEASONS = 200
@@ -21,7 +21,9 @@ _MARKUP_A_ROW = 400  # Bytes, generously.
 def what_if_section(result: ForecastResult, room: int) -> Section | None:
     """As many seasons as fit in `room` bytes."""
     projection, season, sample = result.projection, result.season, result.sample
-    matches, teams = in_date_order(projection)[:_MOST_MATCHES], club_order(result, season)
+    open_ = season.fixtures.iloc[in_date_order(projection)].reset_index(names="fixture")
+    matches = with_stakes(result, open_)["fixture"].to_numpy()[:_MOST_MATCHES]
+    teams = club_order(result, season)
     rows = 2 * len(matches) + len(teams) * len(result.lines)
     # Base64 holds six bits to a byte, and the script reads 32 at a time.
     size = min(len(sample.draw), (room - _MARKUP_A_ROW * rows) * 6 // rows - 32)
@@ -56,7 +58,7 @@ def what_if_section(result: ForecastResult, room: int) -> Section | None:
         paragraph(
             f"Pick results, and the chances are counted again among those of {size:,} stored",
             "seasons in which they happened. Each pick leaves about a third as many.",
-            f"These are the next {len(matches)} matches."
+            f"These are the first {len(matches)} of the remaining matches."
             * (len(matches) < len(projection.known.open)),
         ),
         panel,

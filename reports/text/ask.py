@@ -6,7 +6,7 @@ from ...studies.ask import AskResult
 from ..words import ask as say
 from ..words.forecast import overdue_cure
 from .forecast import opening
-from .layout import notes, paragraph, sections
+from .layout import notes, paragraphs, sections
 
 
 def ask_text(result: AskResult) -> str:
@@ -15,8 +15,8 @@ def ask_text(result: AskResult) -> str:
     asked = [f"Question: {result.question}", *(f"Given: {each}" for each in result.given)]
     return sections(
         opening(result, result.projection),
-        notes(filter(None, [overdue_cure(result.projection), *result.notes])),
-        "\n".join(map(paragraph, [*asked, *say.answers(result)])),
+        notes([overdue_cure(result.projection), *result.notes]),
+        paragraphs(*asked, *say.answers(result)),
     )
 
 

@@ -1,33 +1,18 @@
 """Association coefficients as text."""
 
 from ...studies.coefficients import CoefficientsResult
-from .. import words
 from ..words import coefficients as say
-from .layout import columns, notes, paragraph, sections
+from .layout import by_method, notes, paragraph, paragraphs, sections, table
 
 
 def coefficients_text(result: CoefficientsResult) -> str:
-    header = ["", "clubs", "left", "points", "so far", "expect", "range", "extra place", ""]
-    tables, methods = [], say.methods(result)
-    for method in methods:
-        rows = say.by_association(result, method).head(say.MOST_ROWS)
-        header[0] = words.METHOD_NAMES[method] * (len(methods) > 1)
-        header[-1] = "interval" * any(map(say.remark, rows.to_dict("records")))
-        body = [
-            (
-                *(row[name] for name in ("association", "clubs", "clubs_left")),
-                *(f"{row[name]:.3f}" for name in ("points", "coefficient", "expected")),
-                say.spread(row["least"], row["most"]),
-                words.chance(row["probability"], row["status"]),
-                say.remark(row),
-            )
-            for row in rows.to_dict("records")
-        ]
-        tables.append(columns(header, body, "<>"))
+    def associations(method: str) -> str:
+        return table(say.columns(say.by_association(result, method).head(say.MOST_ROWS)))
+
     return sections(
-        "\n".join(map(paragraph, say.basis(result))),
+        paragraphs(*say.basis(result), *say.fits(result)),
         notes(result.notes),
         paragraph(say.verdict(result)),
-        *tables,
+        by_method(say.methods(result), associations),
         paragraph(say.KEY, "--out writes every association."),
     )

@@ -6,14 +6,18 @@ from ..words import cup as say
 from ..words.knockouts import by_zone
 from .fit import sampler_health
 from .knockouts import chance_table
-from .layout import notes, paragraph, sections
+from .layout import by_method, notes, paragraph, paragraphs, sections
 
 
 def cup_text(result: CupResult) -> str:
-    tables = []
-    for method in say.methods(result):
+    def chances(method: str) -> str:
         zones = by_zone(result.chances, method)
-        table = chance_table(zones, list(zones["winner"].index))
-        tables.append(f"{words.METHOD_NAMES[method]}\n" * (len(result.fits) > 1) + table)
-    opening = "\n".join(map(paragraph, [*say.basis(result), say.verdict(result)]))
-    return sections(opening, notes(result.notes), *tables, sampler_health(result))
+        return chance_table(zones, list(zones["winner"].index))
+
+    return sections(
+        paragraphs(*say.basis(result)),
+        notes(result.notes),
+        paragraph(say.verdict(result)),
+        by_method(words.lead_first(result.fits), chances),
+        sampler_health(result),
+    )

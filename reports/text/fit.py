@@ -1,20 +1,23 @@
 """The parameters as text."""
 
-import pandas as pd
-
 from ...studies.fit import FitResult
 from .. import words
-from .layout import columns, notes, paragraph, sections
+from ..columns import number_column, text_column
+from ..words import fit as say
+from .layout import notes, paragraph, sections, table
+
+_FIGURES = {"estimate": "Estimate", "sd": "SD", "lower": "5%", "upper": "95%"}
 
 
 def fit_text(result: FitResult) -> str:
     return sections(
         paragraph(f"{words.model_name(result)}.", words.fitted_on(result.training)),
         notes(result.notes),
+        paragraph(*say.effects(result)),
         _parameters(result),
         paragraph(
             f"elo is the slope per {result.training.matches.scale:.4g} rating points,",
-            "the SD of the fitted ratings. For an MLE, sd is the standard error.",
+            "the SD of the fitted ratings. For an MLE, SD is the standard error.",
         )
         * result.training.matches.rated,
         sampler_health(result),
@@ -29,23 +32,20 @@ def sampler_health(result: FitResult) -> str:
         f"Sampler: {fit.posterior.sizes['chain']} chains of {fit.posterior.sizes['draw']:,} draws,",
         f"{int(fit.sample_stats['diverging'].sum())} divergences,",
         f"R-hat at most {fit.full_summary['r_hat'].max():.3f},",
-        f"bulk ESS at least {int(fit.full_summary['ess_bulk'].min()):,}.",
+        f"bulk ESS at least {fit.full_summary['ess_bulk'].min():,.0f}.",
     )
 
 
 def _parameters(result: FitResult) -> str:
-    formats = dict.fromkeys(["estimate", "sd", "lower", "upper"], ".4f")
-    if "bayes" in result.fits:
-        formats |= {"ess_bulk": ".0f", "r_hat": ".3f"}
-    rows = []
-    for row in result.parameters.to_dict("records"):
-        numbers = [
-            "" if pd.isna(row[key]) else f"{row[key]:{spec}}" for key, spec in formats.items()
+    rows, bayes = result.parameters, result.fits.get("bayes")
+    priors = rows["parameter"].map(bayes.model.priors if bayes else {})
+    return table(
+        [
+            text_column("Method", rows["method"].map(words.METHOD_NAMES)),
+            text_column("Parameter", rows["parameter"]),
+            *(number_column(title, rows[name], ".4f") for name, title in _FIGURES.items()),
+            number_column("Bulk ESS", rows["ess_bulk"]),
+            number_column("R-hat", rows["r_hat"], ".3f"),
+            text_column("Prior", priors.where(rows["method"] == "bayes")),
         ]
-        prior = result.fits[row["method"]].model.priors.get(row["parameter"], "")
-        shown_prior = [prior if row["method"] == "bayes" else ""] if "bayes" in result.fits else []
-        rows.append([words.METHOD_NAMES[row["method"]], row["parameter"], *numbers, *shown_prior])
-    header = ["method", "parameter", *({"lower": "5%", "upper": "95%"}.get(k, k) for k in formats)]
-    if "bayes" in result.fits:
-        header.append("prior")
-    return columns(header, rows, ("<<" + ">" * len(formats) + "<")[: len(header)])
+    )

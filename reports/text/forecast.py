@@ -7,18 +7,19 @@ from ...studies.forecast import ForecastResult
 from ...studies.forecasting.projection import Projection
 from ...studies.forecasting.timeline import Timeline
 from .. import words
+from ..columns import chance_column, number_column, text_column, without_notes
 from ..words import forecast as say
 from .fit import sampler_health
 from .knockouts import europe_text, road_text
-from .layout import columns, notes, paragraph, sections
+from .layout import by_method, from_rows, notes, paragraph, paragraphs, sections, table, titled
 from .needs import needs_text
 from .outlook import zone_text
 
 _MOST_MATCHES = 5
 _MOST_MATCHDAYS = 10
 _KEY = (
-    "Expected final points come with the range that holds nine seasons in ten. An interval on a "
-    "chance is a 90% one. Only what is proved reads 0% or 100%."
+    "Expected final points come with the range that holds nine seasons in ten. A range on a "
+    "chance is its 90% interval. Only what is proved reads 0% or 100%."
 )
 _MOST_INTERVALS = 2  # Zones, past which a line of the table would be too long.
 
@@ -28,8 +29,8 @@ def forecast_text(result: ForecastResult) -> str:
     lines = [] if result.season.finished else words.open_lines(result)
     return sections(
         opening(result, projection),
-        notes(filter(None, [say.overdue_cure(projection), *result.notes])),
-        *(_clubs(result, method) for method in words.methods(result)),
+        notes([say.overdue_cure(projection), *result.notes]),
+        by_method(words.methods(result), lambda method: _clubs(result, method)),
         paragraph(_KEY) if lines else "",
         *(zone_text(result, line) for line in lines),
         _importance(result),
@@ -45,34 +46,28 @@ def opening(result: FitResult, projection: Projection) -> str:
     """What the answer rests on, starting with how old that is."""
     parts = [say.freshness(projection), say.simulated(result, projection)]
     parts += [say.fitted_on(projection), say.assumed(projection)]
-    return "\n".join(map(paragraph, filter(None, parts)))
+    return paragraphs(*parts)
 
 
 def _clubs(result: ForecastResult, method: str) -> str:
     now = result.standings.set_index("team")
     points = result.points[result.points["method"] == method].set_index("team").loc[now.index]
-    table: list[tuple[str, list[object]]] = [
-        ("", list(now["rank"])),
-        (words.METHOD_NAMES[method] * (len(result.fits) > 1), list(now.index)),
-        *([("group", list(now["group"]))] if "group" in now else []),
-        ("P", list(now["played"])),
-        ("GD", [words.number(n, "+.0f") for n in now["goals_for"] - now["goals_against"]]),
-        ("Pts", list(now["points"])),
-        ("expect", [f"{mean:.1f}" for mean in points["expected"]]),
-        ("range", list(map(words.points_range, points["lower"], points["upper"]))),
+    columns = [
+        number_column("", now["rank"]),
+        text_column("Club", now.index),
+        *([text_column("Group", now["group"])] if "group" in now else []),
+        number_column("P", now["played"]),
+        number_column("GD", now["goals_for"] - now["goals_against"], "+.0f"),
+        number_column("Pts", now["points"]),
     ]
-    if result.season.finished:
-        del table[-2:]
+    if not result.season.finished:
+        ranges = map(words.points_range, points["lower"], points["upper"])
+        columns.append(number_column("Expected", points["expected"], ".1f", notes=ranges))
     for line in result.lines:
         rows = words.rows_of(result.chances, method, line).set_index("team").loc[now.index]
-        status, ranges = rows["status"], map(words.short_range, rows["lower"], rows["upper"])
-        table.append((line.zone.name, list(map(words.chance, rows["probability"], status))))
-        if len(result.lines) <= _MOST_INTERVALS:
-            remarks = [r if s == "open" else s for r, s in zip(ranges, status, strict=True)]
-            title = "interval" * (method == "bayes" and not result.season.finished)
-            table.append((title, list(remarks)))
-    header, cells = zip(*table, strict=True)
-    return columns(header, zip(*cells, strict=True), "><>")
+        column = chance_column(words.capital(line.zone.label), rows)
+        columns.append(column if len(result.lines) <= _MOST_INTERVALS else without_notes(column))
+    return table(columns)
 
 
 def _importance(result: ForecastResult) -> str:
@@ -87,8 +82,8 @@ def _importance(result: ForecastResult) -> str:
         )
         for row in biggest.to_dict("records")
     ]
-    header = ["", "match", "at stake", "win", "draw", "lose"]
-    return f"The matches that matter most\n{columns(header, rows, '><<>')}" if rows else ""
+    header = ["When", "Match", "At stake", "Win", "Draw", "Lose"]
+    return titled("The matches that matter most", from_rows(header, rows, names=3))
 
 
 def _timeline(result: ForecastResult, timeline: Timeline) -> list[str]:
@@ -104,6 +99,6 @@ def _timeline(result: ForecastResult, timeline: Timeline) -> list[str]:
             ("Expected cut line", *(f"{mean:.1f}" for mean in cut["expected"])),
             ("Points for 90%", *("none" if pd.isna(n) else n for n in cut["needed"])),
         ]
-        title = paragraph(f"{words.capital(line.zone.label)}, after each matchday")
-        parts.append(f"{title}\n{columns(['', *map(str, matchdays)], body, '<>')}")
+        title = f"{words.capital(line.zone.label)}, after each matchday"
+        parts.append(titled(title, from_rows(["", *map(str, matchdays)], body)))
     return parts

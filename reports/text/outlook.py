@@ -4,8 +4,9 @@ import pandas as pd
 
 from ...studies.summaries.outlook import LEVELS, Line, Outlook
 from .. import words
+from ..columns import figure_column, number_column
 from ..words.numbers import Row
-from .layout import columns, paragraph
+from .layout import paragraph, table
 
 _MOST_ROWS = 12
 _IN_DOUBT = (0.005, 0.9995)
@@ -14,10 +15,9 @@ _LIKELY_CUT = 0.05
 
 def zone_text(outlook: Outlook, line: Line, standings: pd.DataFrame | None = None) -> str:
     """`standings` is the real final table, where there is one."""
-    label = line.zone.label
-    heading = (
-        label[:1].upper() + label[1:] + (f": {line.zone.meaning}" if line.zone.meaning else "")
-    )
+    heading = words.capital(line.zone.label) + f": {line.zone.meaning}" * bool(line.zone.meaning)
+    if line.to_avoid:
+        heading += " (the chance of staying out)"
     parts = [
         _curve(outlook, line, standings),
         _needed(outlook, line),
@@ -27,23 +27,26 @@ def zone_text(outlook: Outlook, line: Line, standings: pd.DataFrame | None = Non
 
 
 def _curve(outlook: Outlook, line: Line, standings: pd.DataFrame | None) -> str:
-    curve = outlook.curve[outlook.curve["zone"] == line.zone.name]
-    totals = sorted(set(curve.loc[curve["probability"].between(*_IN_DOUBT), "points"]))
-    if not totals:
-        return ""
+    curves = {m: words.curve_of(outlook, m, line) for m in outlook.curve["method"].unique()}
+    chances = pd.concat(curve["probability"] for curve in curves.values())
+    totals = sorted(set(chances.index[chances.between(*_IN_DOUBT)]))
     needed = set(outlook.needed.loc[outlook.needed["zone"] == line.zone.name, "points"].dropna())
-    totals = sorted({*totals[:: -(-len(totals) // _MOST_ROWS)], *needed.intersection(totals)})
-    table: dict[str, list[object]] = {"points": list(totals)}
-    for method in curve["method"].unique():
-        rows = words.rows_of(curve, method, line).set_index("points").reindex(totals)
-        table[words.METHOD_NAMES[method]] = list(map(words.percent, rows["probability"]))
-        if method == "bayes":
-            table["90% interval"] = list(map(words.percent_range, rows["lower"], rows["upper"]))
+    totals = sorted({*words.thinned(totals, _MOST_ROWS), *needed.intersection(totals)})
+    columns = [number_column("Points", totals)]
+    for method, curve in curves.items():
+        rows = curve.reindex(totals)
+        columns.append(
+            number_column(words.METHOD_NAMES[method], rows["probability"], words.percent)
+        )
+        columns.append(
+            figure_column("90% interval", map(words.percent_range, rows["lower"], rows["upper"]))
+        )
     if standings is not None:
-        inside = standings["rank"].between(line.zone.first, line.zone.last)
-        on_total = [inside[standings["points"] == total] for total in totals]
-        table["really"] = [f"{on.sum()} of {len(on)}" if len(on) else "" for on in on_total]
-    return columns(list(table), zip(*table.values(), strict=True), ">")
+        succeeded = standings["rank"].between(line.zone.first, line.zone.last) != line.to_avoid
+        on_total = [succeeded[standings["points"] == total] for total in totals]
+        counts = [f"{on.sum()} of {len(on)}" if len(on) else "" for on in on_total]
+        columns.append(figure_column("Really", counts))
+    return table(columns)
 
 
 def _needed(outlook: Outlook, line: Line) -> str:

@@ -2,7 +2,7 @@
 
 from ...studies.predictors.ratings import RatingsResult
 from ..words import ratings as say
-from .layout import columns, notes, paragraph, sections
+from .layout import from_rows, notes, paragraph, sections
 
 
 def ratings_text(result: RatingsResult) -> str:
@@ -19,17 +19,17 @@ def ratings_text(result: RatingsResult) -> str:
         )
         for _, row in say.overall(result.differences).iterrows()
     ]
-    header = ["", "rows", "hits: coef.", "Elo", "AUC: coef.", "Elo", "difference, 90%"]
+    header = ["Sample", "Rows", "Hits: coef.", "Elo", "AUC: coef.", "Elo", "Difference, 90%"]
     figures = [
         (say.SAMPLES[row["sample"]], row["model"], name, row["printed"], ours, verdict)
         for _, row in result.published.dropna(subset="agrees").iterrows()
         for name, ours, verdict in [say.figure_cells(row)]
     ]
     return sections(
-        paragraph(say.title(result)),
-        paragraph(f"{say.headline(result)}.", *say.lead(result)),
-        columns(header, compared, "<>"),
-        paragraph(say.agreement(result)),
-        columns(["", "model", "", "paper", "ours", ""], figures, "<<<>><") if figures else "",
+        paragraph(f"{say.title(result)}."),
         notes(result.notes),
+        paragraph(f"{say.headline(result)}.", *say.lead(result)),
+        from_rows(header, compared),
+        paragraph(say.agreement(result)),
+        from_rows(["Sample", "Model", "Figure", "Paper", "Ours", "Verdict"], figures, names=3),
     )

@@ -4,7 +4,7 @@ from ...studies.replication.outside import ADDRESSES
 from ...studies.replication.thresholds import ThresholdsReplication
 from .. import words
 from ..words import replication as say
-from .layout import columns, notes, paragraph, sections
+from .layout import from_rows, notes, paragraph, paragraphs, sections
 
 _MOST_MISSES = 6
 _IN_DOUBT = (0.01, 0.99)
@@ -19,10 +19,10 @@ def replication_text(result: ThresholdsReplication) -> str:
         paragraph(f"{say.PAPER}, with {result.run.runs:,} seasons for each simulated column."),
         notes(result.notes),
         paragraph(f"{say.headline(result)}.", *say.findings(result)),
-        columns(["", "", "cells that agree"], verdicts, "<"),
+        from_rows(["", "", "Cells that agree"], verdicts, names=3),
         _table9(result),
         *(_misses(result, name) for name in result.exhibits),
-        paragraph(*say.wrong_rating(result)),
+        paragraphs(*say.wrong_rating(result)),
         _missing(result),
     )
 
@@ -37,9 +37,7 @@ def _table9(result: ThresholdsReplication) -> str:
         rows.append(
             [say.cell_name(last), last["printed"], *map(words.fine_percent, ways["ours"]), interval]
         )
-    return columns(
-        ["Table 9", "paper", "its coefficients", "MLE", "Bayes", "90% interval"], rows, "<>"
-    )
+    return from_rows(["Table 9", "Paper", "Its coefficients", "MLE", "Bayes", "90% interval"], rows)
 
 
 def _misses(result: ThresholdsReplication, name: str) -> str:
@@ -59,7 +57,7 @@ def _misses(result: ThresholdsReplication, name: str) -> str:
         for row in largest.sort_index().to_dict("records")
     ]
     title = say.number_of(name) + f", {len(rows)} of {len(cells)} misses" * (len(rows) < len(cells))
-    table = columns([title, "published", "ours", "difference"], rows, "<>")
+    table = from_rows([title, "Published", "Ours", "Difference"], rows)
     return f"{table}\n{paragraph(*say.causes(result, name))}"
 
 

@@ -3,7 +3,7 @@
 from ...studies.thresholds import ThresholdsResult
 from .. import words
 from .fit import sampler_health
-from .layout import notes, paragraph, sections
+from .layout import notes, paragraphs, sections
 from .outlook import zone_text
 from .record import record_text
 
@@ -14,9 +14,9 @@ def thresholds_text(result: ThresholdsResult) -> str:
         f"{result.run.runs:,} seasons simulated{' per method' * (len(result.fits) > 1)}."
     )
     return sections(
-        paragraph(about) + "\n" + paragraph(words.fitted_on(result.training)),
+        paragraphs(about, words.fitted_on(result.training)),
         notes(result.notes),
-        "\n".join(paragraph(words.answer(result, line)) for line in result.lines),
+        paragraphs(*(words.answer(result, line) for line in result.lines)),
         *(zone_text(result, line, result.standings) for line in result.lines),
         record_text(result.track_record),
         sampler_health(result),

@@ -3,12 +3,14 @@
 The words that every report needs are gathered here. Each kind of result has a module of its own.
 """
 
-from .fit import METHOD_NAMES, MODEL_NAMES, fitted_on, lead_method, model_name, title_of
+from .fit import METHOD_NAMES, MODEL_NAMES, fitted_on, lead_first, lead_method, model_name, title_of
 from .numbers import (
+    between,
     capital,
     chance,
     counted,
     day,
+    error,
     fine_percent,
     listed,
     number,
@@ -39,15 +41,18 @@ __all__ = [
     "MODEL_NAMES",
     "aim",
     "answer",
+    "between",
     "capital",
     "chance",
     "command",
     "counted",
     "curve_of",
     "day",
+    "error",
     "fine_percent",
     "fitted_on",
     "goal",
+    "lead_first",
     "lead_method",
     "listed",
     "methods",

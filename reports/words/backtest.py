@@ -4,8 +4,10 @@ import pandas as pd
 
 from ...studies.backtest import BASE_RATES, ODDS, BacktestResult
 from .. import words
+from ..columns import Column, number_column, text_column
 from .numbers import Row
 
+_MOST_NAMED = 9  # Seasons.
 CLEAR = 2  # Standard errors.
 DIFFERENCES = (
     "Lower is better. A gap is that forecast's score less the first's, on the cases that both "
@@ -22,7 +24,7 @@ def name(result: BacktestResult, forecaster: str) -> str:
     if forecaster not in result.models:
         return words.capital(forecaster)
     (model, method), everyone = result.models[forecaster], result.models.values()
-    parts = [words.MODEL_NAMES.get(model.name, model.name)]
+    parts = [words.MODEL_NAMES.get(model.name, words.capital(model.name))]
     parts += [model.scores.title] * (len({each.scores.name for each, _ in everyone}) > 1)
     parts += [words.METHOD_NAMES[method]] * (len({how for _, how in everyone}) > 1)
     return ", ".join(parts)
@@ -30,7 +32,7 @@ def name(result: BacktestResult, forecaster: str) -> str:
 
 def title(result: BacktestResult) -> str:
     seasons = result.seasons
-    return seasons[0].title if len(seasons) == 1 else words.counted(len(seasons), "season")
+    return f"{seasons[0].title if len(seasons) == 1 else f'{len(seasons)} seasons'}: a backtest"
 
 
 def basis(result: BacktestResult) -> list[str]:
@@ -39,41 +41,31 @@ def basis(result: BacktestResult) -> list[str]:
     others = [each for each in result.learnt_from if each not in scored]
     return [
         f"Backtest of the {words.title_of(model)} ({words.METHOD_NAMES[method]}) on "
-        f"{words.counted(len(dates), 'match', 'matches')} of {words.listed(scored)}, from "
+        f"{words.counted(len(dates), 'match', 'matches')} of {_some(scored)}, from "
         f"{words.day(dates.min())} to {words.day(dates.max())}.",
         "Each forecast knows only earlier days"
-        + (f", of those and of {words.listed(others)}." if others else "."),
+        + (f", of those and of {_some(others)}." if others else "."),
     ]
 
 
 def headline(result: BacktestResult) -> str:
     lead, rival, *_ = result.scores.to_dict("records")
     score = f"RPS {lead['rps']:.4f} over {words.counted(lead['matches'], 'match', 'matches')}"
-    return f"{score}: {_verdict(rival)} {_called(result, rival['forecaster'])}"
+    return f"{score}: {_verdict(rival)} {called(result, rival['forecaster'])}"
 
 
 def findings(result: BacktestResult) -> list[str]:
     lead, *rivals = result.scores.to_dict("records")
     sentences: list[str] = []
     for row in rivals:
-        subject = "It" if sentences else f"The {words.title_of(result.models[result.lead][0])}"
+        subject = "It" if sentences else "The model"
         some = f" on the {row['matches']:,} matches they share" * (row["matches"] < lead["matches"])
+        gap = f"{words.number(row['rps_diff'], '+.4f')} {words.error(row['rps_se'], 4)}"
         sentences.append(
-            f"{subject} is {_verdict(row)} {_called(result, row['forecaster'])}{some}: "
-            f"a gap of {gap(row['rps_diff'], row['rps_se'])} in RPS."
+            f"{subject} is {_verdict(row)} {called(result, row['forecaster'])}{some}: "
+            f"a gap of {gap.strip()} in RPS."
         )
     return sentences
-
-
-def gap(difference: float, error: float) -> str:
-    if pd.isna(difference):
-        return ""
-    return words.number(difference, "+.4f") + ("" if pd.isna(error) else f" ± {error:.4f}")
-
-
-def zone_label(result: BacktestResult, zone: str) -> str:
-    zones = (each for season in result.seasons for each in season.format.zones)
-    return words.capital(next(each.label for each in zones if each.name == zone))
 
 
 def final_tables(result: BacktestResult) -> str:
@@ -84,7 +76,7 @@ def final_tables(result: BacktestResult) -> str:
     )
 
 
-def _called(result: BacktestResult, forecaster: str) -> str:
+def called(result: BacktestResult, forecaster: str) -> str:
     return forecaster if forecaster in (BASE_RATES, ODDS) else name(result, forecaster)
 
 
@@ -93,3 +85,55 @@ def _verdict(row: Row) -> str:
     if abs(row["rps_diff"]) > CLEAR * row["rps_se"]:
         return "clearly better than" if ahead else "clearly worse than"
     return f"not clearly {'better' if ahead else 'worse'} than"
+
+
+def match_columns(result: BacktestResult, rows: pd.DataFrame) -> list[Column]:
+    return [
+        _names(result, rows),
+        number_column("Matches", rows["matches"]),
+        *_score(rows, "rps", "RPS"),
+        *_score(rows, "log_loss", "Log loss"),
+    ]
+
+
+def zone_columns(result: BacktestResult) -> list[Column]:
+    rows = result.zone_scores
+    labels = {zone.name: zone.label for season in result.seasons for zone in season.format.zones}
+    return [
+        text_column("Zone", [words.capital(labels[zone]) for zone in rows["zone"]]),
+        _names(result, rows),
+        number_column("Clubs", rows["clubs"]),
+        *_score(rows, "brier", "Brier"),
+    ]
+
+
+def coverage_tables(result: BacktestResult) -> dict[str, list[Column]]:
+    """By title."""
+    return {
+        "Clubs' final points" if quantity == "points" else "Cut lines": [
+            _names(result, rows),
+            number_column("Level", rows["level"], ".0%"),
+            number_column("Covered", rows["covered"], ".0%", strong=True),
+            number_column("Expected", rows["expected"], ".0%"),
+            number_column("Cases", rows["cases"]),
+        ]
+        for quantity, rows in result.coverage.groupby("quantity", sort=False)
+    }
+
+
+def _names(result: BacktestResult, rows: pd.DataFrame) -> Column:
+    return text_column("Forecast", [name(result, each) for each in rows["forecaster"]])
+
+
+def _score(rows: pd.DataFrame, score: str, title: str) -> list[Column]:
+    errors = [words.error(each, 4) for each in rows[f"{score}_se"]]
+    return [
+        number_column(title, rows[score], ".4f", strong=True),
+        number_column("Gap", rows[f"{score}_diff"], "+.4f", notes=errors),
+    ]
+
+
+def _some(seasons: list[str]) -> str:
+    if len(seasons) <= _MOST_NAMED:
+        return words.listed(seasons)
+    return f"{len(seasons)} seasons ({seasons[0]}, …, {seasons[-1]})"

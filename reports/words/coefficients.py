@@ -5,20 +5,20 @@ import pandas as pd
 from ...studies.coefficients import CoefficientsResult
 from ...studies.forecasting.projection import Projection
 from .. import words
+from ..columns import Column, chance_column, number_column, text_column
 from .forecast import fitted_on
-from .numbers import Row
 
 MOST_ROWS = 15
 KEY = (
     "Points count what is already safe, qualifying and bonuses included. A coefficient is the "
     "points over all the clubs entered. The expected final one comes with the range that holds "
     "nine seasons in ten. The best two each earn a Champions League place."
+    " A chance comes with any 90% interval."
 )
 
 
 def methods(result: CoefficientsResult) -> list[str]:
-    first = result.projections[0]
-    return sorted(first.fits, key=lambda method: method != first.lead)
+    return words.lead_first(result.projections[0].fits)
 
 
 def by_association(result: CoefficientsResult, method: str) -> pd.DataFrame:
@@ -26,12 +26,8 @@ def by_association(result: CoefficientsResult, method: str) -> pd.DataFrame:
     return totals[totals["method"] == method].merge(result.chances, on=["method", "association"])
 
 
-def spread(lower: float, upper: float) -> str:
+def _spread(lower: float, upper: float) -> str:
     return "" if lower == upper else f"{lower:.1f}–{upper:.1f}"
-
-
-def remark(row: Row) -> str:
-    return words.short_range(row["lower"], row["upper"])
 
 
 def verdict(result: CoefficientsResult) -> str:
@@ -43,19 +39,37 @@ def verdict(result: CoefficientsResult) -> str:
 
 
 def basis(result: CoefficientsResult) -> list[str]:
+    """The results that are known, then the model."""
     model = words.listed(dict.fromkeys(words.title_of(p.inputs.model) for p in result.projections))
     simulated = f"What remains is played out {result.run.runs:,} times by the {model}."
     return [*map(_known, result.projections), simulated]
+
+
+def fits(result: CoefficientsResult) -> list[str]:
+    return [f"{each.season.title}. {fitted_on(each)}" for each in result.projections]
 
 
 def _known(projection: Projection) -> str:
     season = projection.season
     played = season.matches[season.matches["stage"] != "qualifying"].dropna(subset="home_goals")
     last, overdue = played["date"].max(), len(projection.freshness.overdue)
+    knockouts = len(played) - len(season.results)
     return (
-        f"{season.title}: {len(season.results)} of {len(season.fixtures)} league results and "
-        f"{len(played) - len(season.results)} knockout results"
+        f"{season.title}: {len(season.results)} of {len(season.fixtures)} league results"
+        + f" and {words.counted(knockouts, 'knockout result')}" * bool(knockouts)
         + ("" if pd.isna(last) else f", to {words.day(last)}")
         + f", with {words.counted(overdue, 'match', 'matches')} overdue" * bool(overdue)
-        + f". {fitted_on(projection)}"
+        + "."
     )
+
+
+def columns(rows: pd.DataFrame) -> list[Column]:
+    ranges = map(_spread, rows["least"], rows["most"])
+    return [
+        text_column("Association", rows["association"]),
+        chance_column("Extra place", rows),
+        number_column("Expected", rows["expected"], ".3f", notes=ranges, strong=True),
+        number_column("So far", rows["coefficient"], ".3f"),
+        number_column("Points", rows["points"], ".3f"),
+        number_column("Clubs left", rows["clubs_left"], notes=[f"of {n}" for n in rows["clubs"]]),
+    ]

@@ -11,6 +11,7 @@ from ...studies.comparison.evidence import HIGHEST_PARETO_K
 from ...studies.comparison.sensitivity import WIDTHS
 from ...studies.summaries.outlook import Line
 from .. import words
+from ..columns import Column, number_column, text_column
 from .numbers import Row
 
 VARIANTS = {
@@ -100,13 +101,13 @@ def evidence(result: CompareResult) -> list[str]:
         first, second = models.nlargest(2, "elpd_loo").to_dict("records")
         sentences.append(
             f"Leaving out one match at a time, {rival_name(first['rival'])} predicts best, by "
-            f"{abs(second['elpd_diff']):.1f} ± {second['diff_se']:.1f} in log score, "
+            f"{abs(second['elpd_diff']):.1f} ±{second['diff_se']:.1f} in log score, "
             f"{'a clear lead' if favoured(result) else 'which is too little to choose by'}."
         )
         if beats_poisson(result) and second["rival"] != "poisson":
             poisson = models.set_index("rival").loc["poisson"]
             sentences.append(
-                f"It clearly beats independent Poisson, by {-poisson['elpd_diff']:.1f} ± "
+                f"It clearly beats independent Poisson, by {-poisson['elpd_diff']:.1f} ±"
                 f"{poisson['diff_se']:.1f}."
             )
         if unreliable := int(models["unreliable"].max()):
@@ -308,3 +309,29 @@ def _disagreement(row: Row, line: Line) -> str:
 
 def _total(points: Any) -> str:
     return "a total out of reach" if pd.isna(points) else f"{points:.0f}"
+
+
+def model_tables(result: CompareResult) -> dict[str, list[Column]]:
+    """By title, the models' scores under each method."""
+    tables = {}
+    if "aic" in result.models:
+        rows = result.models.dropna(subset="aic")
+        tables["By maximum likelihood"] = [
+            text_column("Model", map(model_title, rows["rival"])),
+            number_column("AIC", rows["aic"], ",.2f", strong=True),
+            number_column("Log-likelihood", rows["log_likelihood"], ",.2f"),
+            number_column("Ratio", rows["likelihood_ratio"], ",.2f"),
+            number_column("p", rows["p_value"], p_value),
+            number_column("Holm", rows["p_holm"], p_value),
+        ]
+    if "elpd_loo" in result.models:
+        rows = result.models.dropna(subset="elpd_loo")
+        paired, own = ([f"±{se:.1f}" * (se > 0) for se in rows[n]] for n in ("diff_se", "elpd_se"))
+        tables["By Bayes, leaving out one match at a time"] = [
+            text_column("Model", map(model_title, rows["rival"])),
+            number_column("From the best", rows["elpd_diff"], ",.1f", notes=paired, strong=True),
+            number_column("Log score", rows["elpd_loo"], ",.1f", notes=own),
+            number_column("p_loo", rows["p_loo"], ".1f"),
+            number_column("Highest k", rows["pareto_k"], ".2f"),
+        ]
+    return tables

@@ -1,28 +1,27 @@
 """A cup in words, the same in the terminal and on the page."""
 
+from collections import defaultdict
+
 from ...studies.cup import CupResult
 from .. import words
 from .knockouts import favourites, heading
 
 
-def methods(result: CupResult) -> list[str]:
-    return sorted(result.fits, key=lambda method: method != words.lead_method(result.fits))
-
-
 def verdict(result: CupResult) -> str:
-    return favourites(result.chances, methods(result)[0], "the cup")
+    return favourites(result.chances, words.lead_method(result.fits), "the cup")
 
 
 def basis(result: CupResult) -> list[str]:
-    drawn, rules = len(result.cup.drawn), []
+    drawn, rules = len(result.cup.drawn), defaultdict(list)
     for each in result.rounds:
         if each.legs == 2 or each.host == "neutral":
             how = "over two legs" if each.legs == 2 else "on neutral ground"
-            rules.append(f"the {heading(each.stage).lower()} {how}")
+            rules[how].append(heading(each.stage).lower())
+    special = [f"the {words.listed(rounds)} {how}" for how, rounds in rules.items()]
     return [
         f"{len(result.ratings)} clubs, played out {result.run.runs:,} times by the "
         f"{words.model_name(result)}. Every round is an open draw"
         + f", but for {words.counted(drawn, 'tie')} already drawn" * bool(drawn)
-        + f", with {words.listed(rules)}.",
+        + f", with {words.listed(special)}.",
         words.fitted_on(result.training).replace("are pre-season, with", "have"),
     ]

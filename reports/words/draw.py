@@ -9,6 +9,7 @@ from ...studies.draw import DrawResult
 from ...studies.drawing.seeding import SEEDINGS
 from ...studies.drawing.trials import SCHEDULES
 from .. import words
+from ..columns import Column, figure_column, number_column, text_column
 
 DESIGNS = {"league": "League phase", "groups": "Eight groups of four"}
 SPREADS = {
@@ -37,13 +38,8 @@ def lead(result: DrawResult, table: pd.DataFrame, **keys: object) -> pd.DataFram
     return table[(table[list(keys)] == pd.Series(keys)).all(axis=1)]
 
 
-def error(mcse: float, scale: float = 1, digits: int = 1) -> str:
-    """Never rounded down to nothing."""
-    return f"±{max(mcse * scale, 10**-digits) if mcse else 0:.{digits}f}"
-
-
 def change(value: float, mcse: float, scale: float = 1, digits: int = 1) -> str:
-    return f"{words.number(value * scale, f'+.{digits}f')} {error(mcse, scale, digits)}"
+    return f"{words.number(value * scale, f'+.{digits}f')} {words.error(mcse * scale, digits)}"
 
 
 def headline(result: DrawResult) -> str:
@@ -90,7 +86,7 @@ def luck_findings(result: DrawResult) -> list[str]:
         row, worth = zone_luck(result, zone).loc[team], points["luck"][team]
         return (
             f"The draw {'gave' if worth > 0 else 'cost'} {team} {abs(worth):.2f} "
-            f"{error(points['mcse'][team], digits=2)} expected points: its chance of the "
+            f"{words.error(points['mcse'][team], 2)} expected points: its chance of the "
             f"{zone.label} was {words.percent(row['real'])}, against "
             f"{words.percent(row['average'])} over all legal draws."
         )
@@ -153,7 +149,7 @@ def _thresholds(result: DrawResult, design: str) -> str:
         for _, on in at.iterrows():
             told[-1] += (
                 f" (the chance on {min(old, new)} goes from {on['coefficient']:.1%} to "
-                f"{on['elo']:.1%}, {error(on['mcse'], 100)})"
+                f"{on['elo']:.1%}, {words.error(100 * on['mcse'], 1)})"
             )
     return f"The total that is 90% safe {words.listed(told)}." if told else ""
 
@@ -211,7 +207,7 @@ def basis(result: DrawResult) -> list[str]:
     ]
 
 
-def seeding_rows(result: DrawResult, design: str) -> list[tuple[str, str, str, str]]:
+def seeding_columns(result: DrawResult, design: str) -> list[Column]:
     """Each measure, its value by coefficient and by Elo, and the difference."""
     effects, rows = result.effects, []
     assert effects
@@ -232,4 +228,13 @@ def seeding_rows(result: DrawResult, design: str) -> list[tuple[str, str, str, s
         rows.append(
             (f"Points 90% safe for the {effects.labels[design, row['zone']]}", old, new, "")
         )
-    return rows
+    names, *values = zip(*rows, strict=True)
+    titles = ("By coefficient", "By Elo", "Difference")
+    return [text_column("Measure", names), *map(figure_column, titles, values)]
+
+
+def change_column(
+    title: str, rows: pd.DataFrame, name: str, group: str, scale: int = 100, digits: int = 1
+) -> Column:
+    errors = [words.error(mcse * scale, digits) for mcse in rows["mcse"]]
+    return number_column(title, rows[name] * scale, f"+.{digits}f", notes=errors, group=group)

@@ -7,6 +7,7 @@ import pandas as pd
 from ...models.elo_ratings import Settings
 from ...studies.elo import EloResult, Tuning
 from .. import words
+from ..columns import Column, number_column, text_column
 
 
 def active(result: EloResult) -> pd.DataFrame:
@@ -81,8 +82,20 @@ def _leader(result: EloResult) -> str:
     first, second = (active(result).iloc[at] for at in (0, 1))
     gap = round(first["elo"]) - round(second["elo"])
     ahead = f"{gap:,} ahead of" if gap else "level with"
-    return f"{first['team']} lead on {first['elo']:,.0f}, {ahead} {second['team']}"
+    return f"{first['team']} lead on {first['elo']:.0f}, {ahead} {second['team']}"
 
 
 def _test(tuning: Tuning) -> "pd.Series[Any]":
     return tuning.scores.iloc[-1]
+
+
+def club_columns(clubs: pd.DataFrame, first: int = 1) -> list[Column]:
+    """`first` is the place of the first club."""
+    countries = clubs["association"].fillna("") if clubs["association"].nunique() > 1 else ()
+    return [
+        number_column("Place", range(first, first + len(clubs))),
+        text_column("Club", clubs["team"], notes=countries),
+        number_column("Elo", clubs["elo"], ".0f", strong=True),
+        number_column("Change", clubs["change"], "+.0f"),
+        number_column("Matches", clubs["matches"]),
+    ]

@@ -87,6 +87,6 @@ def real_cut_line(shares: "pd.Series[float]", real: int) -> str:
         return f"It really was {words.number(real)}."
     tail = shares[shares.index >= real if real > likeliest else shares.index <= real].sum()
     return (
-        f"It was really {words.number(real)}. The model puts it that "
+        f"It really was {words.number(real)}. The model puts it that "
         f"{'high' if real > likeliest else 'low'} in {words.percent(tail)} of seasons."
     )

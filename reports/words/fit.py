@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from typing import TypeVar
 
 import pandas as pd
 
@@ -16,11 +17,16 @@ from .numbers import counted, day, listed, number
 METHOD_NAMES: dict[str, str] = {"mle": "MLE", "bayes": "Bayes"}
 MODEL_NAMES = {"elo": "Elo alone", "clubs": "Club effects"}
 _NARROWEST_ELO_SPREAD = 30  # Below it, a lead of 100 points is far outside the ratings.
+_Name = TypeVar("_Name", bound=str)
 
 
 def lead_method(methods: Iterable[str]) -> Method:
     """The one that headlines speak of."""
     return "bayes" if "bayes" in set(methods) else "mle"
+
+
+def lead_first(methods: Iterable[_Name]) -> list[_Name]:
+    return sorted(methods, key=lambda method: method != "bayes")
 
 
 def model_name(result: FitResult) -> str:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from ...studies.fit import FitResult
 from ...studies.fitting.league_fit import LeagueFit
+from ...studies.forecast import ForecastResult
 from ...studies.forecasting.projection import Projection
 from .. import words
 from .numbers import Row
@@ -124,3 +125,27 @@ def _league_fitted_on(fit: LeagueFit) -> str:
 def masthead(projection: Projection) -> str:
     last = projection.freshness.last_result
     return projection.season.title + (f", results to {words.day(last)}" if last else "")
+
+
+def warning(projection: Projection) -> list[str]:
+    """Old results are the first thing that a reader must know, and an assumption the second."""
+    return [freshness(projection) * _out_of_date(projection), assumed(projection)]
+
+
+def basis(result: FitResult, projection: Projection) -> list[str]:
+    """What the answer rests on, besides the `warning`."""
+    age = freshness(projection) * (not _out_of_date(projection))
+    return [age, simulated(result, projection), fitted_on(projection), overdue_cure(projection)]
+
+
+def with_stakes(result: ForecastResult, matches: pd.DataFrame) -> pd.DataFrame:
+    """Each match's biggest swing. Those with no date or matchday come last, the biggest first."""
+    stakes = biggest_matches(result.importance, result.projection.lead, len(result.importance))
+    rows = matches.merge(stakes.drop(columns="matchday"), how="left", on=["date", "home", "away"])
+    undated = rows["date"].isna() & rows["matchday"].isna()
+    by_swing = rows[undated].sort_values("swing", ascending=False, kind="stable")
+    return pd.concat([rows[~undated], by_swing])
+
+
+def _out_of_date(projection: Projection) -> bool:
+    return bool(projection.freshness.stale or len(projection.freshness.overdue))

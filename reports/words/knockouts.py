@@ -1,10 +1,15 @@
 """The road to the final, its money and a league's European places, in words."""
 
+from collections.abc import Mapping, Sequence
+
+import numpy as np
 import pandas as pd
 
 from ...studies.forecast import ForecastResult
 from ...studies.forecasting.knockouts import Road
 from .. import words
+from ..columns import Column, chance_column, number_column, text_column
+from .forecast import when
 
 _ROUNDS = {"winner": "Winner", "any-europe": "Any of them"}
 # Of finishing on either side of a line. Below it, a club has no use for the place's worth.
@@ -121,3 +126,35 @@ def europe_basis(result: ForecastResult) -> str:
         f"extra place in the top competition is taken as {extra * 100:.3g}%. Places for the "
         "winners of European trophies are left out."
     )
+
+
+def round_columns(zones: Mapping[str, pd.DataFrame], teams: Sequence[str]) -> list[Column]:
+    return [chance_column(heading(zone), rows.loc[list(teams)]) for zone, rows in zones.items()]
+
+
+def tie_columns(road: Road) -> list[Column]:
+    """Two rows for each tie that is still open."""
+    rows = road.ties[road.ties["method"] == road.projection.lead]
+    rivals = rows["guest"].where(rows["team"] == rows["host"], rows["host"])
+    return [
+        text_column("Club", rows["team"]),
+        chance_column("Goes through", rows),
+        text_column("Against", rivals, notes=map(heading, rows["stage"])),
+        number_column("Lead", rows["lead"], "+.0f"),
+        number_column("Worth, €m", rows["value"], millions),
+    ]
+
+
+def win_columns(rows: pd.DataFrame) -> list[Column]:
+    """What a win is worth to each row's club."""
+    at_home = rows["team"] == rows["home"]
+    venues = zip(np.where(at_home, "home", "away"), map(when, rows.to_dict("records")), strict=True)
+    notes = [", ".join(filter(None, each)) for each in venues]
+    return [
+        text_column("Against", rows["away"].where(at_home, rows["home"]), notes=notes),
+        number_column("Win over defeat", rows["value"], gain, strong=True),
+        *(
+            number_column(title, rows[name], millions, group="Expected total if it")
+            for name, title in {"if_win": "Wins", "if_draw": "Draws", "if_loss": "Loses"}.items()
+        ),
+    ]

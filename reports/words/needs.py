@@ -49,13 +49,12 @@ class Need:
             return ""
         return "Some totals came up too seldom to judge: ≤ means fewer may do, and ? is unknown."
 
-    def common_margins(self, most: int) -> list[Row]:
-        commonest = sorted(self.margins, key=lambda row: -row["share"])[:most]
-        return sorted(commonest, key=lambda row: row["goal_difference"])
-
 
 def by_zone(needs: Needs, lines: list[Line]) -> list[Need]:
-    tables = (needs.needed, needs.results, needs.totals, needs.goal_difference, needs.matches)
+    others = needs.matches
+    clear = others[(others["root_for"] != "") & (others["swing"] >= LEAST_SWING)]
+    biggest = clear.groupby("zone").head(_MOST_MATCHES)
+    tables = (needs.needed, needs.results, needs.totals, needs.goal_difference, biggest)
     records = [table.to_dict("records") for table in tables]
     found = []
     for line in lines:
@@ -68,10 +67,7 @@ def by_zone(needs: Needs, lines: list[Line]) -> list[Need]:
             for given in overall
         }
         endings = {given: _endings(results, totals, given) for given in overall}
-        clear = [row for row in matches if row["root_for"] and row["swing"] >= LEAST_SWING]
-        found.append(
-            Need(needs.team, line, overall, levels, endings, margins, clear[:_MOST_MATCHES])
-        )
+        found.append(Need(needs.team, line, overall, levels, endings, margins, matches))
     return found
 
 
@@ -84,10 +80,6 @@ def chance(row: Row) -> str:
         doubt = math.ceil(300 / seasons)
         return f">{100 - doubt}%" if safe else f"<{doubt}%"
     return words.chance(safe, row["status"])
-
-
-def root_for(row: Row) -> str:
-    return "a draw" if row["root_for"] == "draw" else str(row[row["root_for"]])
 
 
 def verdict(need: Need) -> str:
@@ -150,7 +142,10 @@ def _endings(results: list[Row], totals: list[Row], given: str) -> list[Row]:
     doubtful = [
         row["points"]
         for row in totals
-        if not row["given"] and 0.005 <= row["safe"] <= 0.995 and row["share"] > 1e-4
+        if not row["given"]
+        and 0.005 <= row["safe"] <= 0.995
+        and row["share"] > 1e-4
+        and chance(row) != "?"
     ]
     on_total = {row["points"]: row for row in totals if row["given"] == given}
     out_of_reach: Row = {"seasons": 0, "share": 0.0, "safe": float("nan"), "status": "open"}

@@ -93,3 +93,13 @@ def thinned(items: Sequence[T], most: int) -> list[T]:
     """Evenly spaced, and ending with the last."""
     step = max(1, math.ceil(len(items) / most))
     return list(items[(len(items) - 1) % step :: step])
+
+
+def between(lower: float, upper: float, format: str) -> str:
+    """Such as "−0.06 to 0.22". Empty where an end is missing."""
+    return "" if pd.isna(lower + upper) else f"{number(lower, format)} to {number(upper, format)}"
+
+
+def error(size: float, digits: int) -> str:
+    """A standard error, never rounded down to nothing."""
+    return "" if pd.isna(size) else f"±{max(size, 10**-digits) if size else 0:.{digits}f}"

@@ -5,14 +5,13 @@ import pandas as pd
 
 from ...data.format import Zone
 from ...studies.summaries.outlook import LEVELS, Line, Outlook
-from .fit import lead_method
+from .fit import lead_first
 from .numbers import capital, counted, ordinal, percent, percent_range
 
 
 def methods(outlook: Outlook) -> list[str]:
     """Its methods, with the one that headlines speak of first."""
-    found = outlook.positions["fit"].values.tolist()
-    return sorted(found, key=lambda method: method != lead_method(found))
+    return lead_first(outlook.positions["fit"].values.tolist())
 
 
 def places(zone: Zone) -> str:

@@ -36,8 +36,8 @@ MEASURES = {
 
 
 def title(result: RatingsResult) -> str:
-    what = "League phases" if result.bundled else "Seasons"
-    return f"Elo against the club coefficient. {what} {span(result.periods['all'])}"
+    what = "league phases" if result.bundled else "seasons"
+    return f"Elo against the club coefficient: {what} {span(result.periods['all'])}"
 
 
 def span(first_years: Sequence[int]) -> str:
@@ -118,7 +118,7 @@ def signed(value: float) -> str:
 
 
 def interval(row: "pd.Series[Any]") -> str:
-    return f"{signed(row['lower'])} to {signed(row['upper'])}"
+    return words.between(row["lower"], row["upper"], "+.3f")
 
 
 def _first(result: RatingsResult) -> "pd.Series[Any]":

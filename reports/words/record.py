@@ -1,7 +1,10 @@
 """The track record in words, the same in the terminal and on the page."""
 
+import pandas as pd
+
 from ...studies.summaries.track_record import TrackRecord
 from .. import words
+from ..columns import Column, number_column
 
 FORECASTS = {
     "opta": "Opta",
@@ -32,3 +35,11 @@ def cautions(record: TrackRecord) -> list[str]:
         "The published tables were made for the clubs of 2024/25." * record.carried_over,
         "Clubs on one total share one cut line, so a single season is weak evidence.",
     ]
+
+
+def score_columns(rows: pd.DataFrame) -> list[Column]:
+    """On the cases that every forecast covers, and on all of them where those are more."""
+    cases, all_cases = rows[["cases", "all_cases"]].iloc[0]
+    shared = number_column(f"{cases} cases", rows["brier"], ".3f", group="Brier score", strong=True)
+    every = number_column(f"All {all_cases}", rows["brier_all"], ".3f", group="Brier score")
+    return [shared, every] if cases < all_cases else [shared]

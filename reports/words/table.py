@@ -4,8 +4,9 @@ import pandas as pd
 
 from ...studies.table import TableResult
 from .. import words
+from ..columns import Column, number_column, text_column
 
-COUNT_HEADINGS = {
+_COUNTS = {
     "played": "P",
     "won": "W",
     "drawn": "D",
@@ -31,3 +32,22 @@ def basis(result: TableResult) -> str:
     last = season.results["date"].max()
     played = f"{len(season.results):,} of {words.counted(len(season.fixtures), 'fixture')} played"
     return f"{played}, the last on {words.day(last)}." if pd.notna(last) else f"{played}."
+
+
+def by_group(result: TableResult) -> list[tuple[str, list[Column]]]:
+    """Each group's title and columns. Where there are no groups, one table with no title."""
+    table = result.standings
+    groups = table.groupby("group", dropna=False) if "group" in table else [(None, table)]
+    return [
+        (f"Group {name}" if isinstance(name, str) else "", _columns(rows)) for name, rows in groups
+    ]
+
+
+def _columns(rows: pd.DataFrame) -> list[Column]:
+    return [
+        number_column("Place", rows["rank"]),
+        text_column("Club", rows["team"]),
+        *(number_column(title, rows[name]) for name, title in _COUNTS.items()),
+        number_column("GD", rows["goals_for"] - rows["goals_against"], "+.0f"),
+        number_column("Pts", rows["points"], strong=True),
+    ]

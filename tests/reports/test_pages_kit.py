@@ -103,8 +103,25 @@ def test_a_wide_heat_map_sums_its_columns_within_zones():
 
 
 def test_only_what_is_settled_reads_as_certain():
-    heat = heat_map(pd.DataFrame([[1.0], [1.0]], ["A", "B"]), label="", settled=["B"])
-    assert re.findall(r'<td class="s9">([^<]+)', heat) == ["&gt;99", "100"]
+    heat = heat_map(pd.DataFrame([[1.0]], ["A"]), label="")
+    assert re.findall(r'<td class="s9">([^<]+)', heat) == ["&gt;99"]
     statuses = ["open", "clinched", "open", "eliminated"]
     column = chance_column("", pd.DataFrame({"probability": [1, 1, 0, 0], "status": statuses}))
     assert [cell.text for cell in column.cells] == [">99.9%", "100%", "<0.1%", "0%"]
+
+
+@pytest.mark.parametrize(("small", "count"), [(True, 3), (False, 5)])
+def test_an_axis_of_chances_has_its_half_way_line(small, count):
+    drawn = line_chart([Series("A", [0, 1], [0, 1])], Axis(), chance_axis(), small=small)
+    assert drawn.count('class="y-tick"') == count and "<span>50%</span>" in drawn
+
+
+def test_a_blank_column_is_left_out_and_so_is_a_table_with_no_rows():
+    assert "When" not in table([text_column("Club", ["A"]), text_column("When", [""])], label="")
+    assert table([text_column("Club", [])], label="") == ""
+
+
+def test_an_option_is_set_as_code_and_the_text_around_it_is_escaped_once():
+    assert (
+        layout.paragraph("A & B: use --fit-on.") == "<p>A &amp; B: use <code>--fit-on</code>.</p>"
+    )
