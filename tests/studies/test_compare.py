@@ -194,7 +194,7 @@ def test_a_close_rival_does_not_hide_a_clear_win_over_poisson(result):
     gaps = {"elpd_loo": [-410, -400, -401], "elpd_diff": [-10, 0, -1], "diff_se": [3, 0, 1]}
     three = replace(result, models=pd.concat([result.models, close]).reset_index().assign(**gaps))
     assert said.favoured(three) is None and "Coles beats independent" in said.headline(three)
-    assert "clearly beats independent Poisson, by 10.0 ± 3.0" in " ".join(said.evidence(three))
+    assert "clearly beats independent Poisson, by 10.0 ±3.0" in " ".join(said.evidence(three))
     assert said.favoured(replace(result, models=result.models[:1])) is None
 
 
