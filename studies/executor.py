@@ -49,7 +49,10 @@ def executor_for(scheduler: Scheduler = None, threads: int | None = None) -> Ite
             "--scheduler needs Dask, which is not installed. "
             'In a checkout of cutline, run: pip install ".[cluster]"'
         )
-    from .executing.cluster import connected
+    from .executing.cluster import Remote
+    from .executing.connection import connected
 
-    with connected(scheduler) as cluster:
-        yield cluster
+    with connected(scheduler) as client:
+        remote = Remote(client)
+        remote.check_workers()
+        yield remote

@@ -1,43 +1,24 @@
 """Tasks on a Dask cluster. Importing this module imports Dask."""
 
-import logging
 import platform
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import cloudpickle
-from distributed import Client, KilledWorker
-from distributed.comm.addressing import get_address_host_port
-from distributed.deploy.cluster import Cluster
-from distributed.versions import VersionMismatchWarning
+from distributed import KilledWorker
 
 from ...data.errors import CutlineError
 from .tasks import Outcome, Progress, gathered
 from .worker import VERSIONS
 
-SECONDS_TO_CONNECT = 3.0  # And as long again for a first worker.
-SECONDS_OF_PATIENCE = 30.0  # Part-way: with a silent scheduler, or for a lost worker's successor.
+SECONDS_FOR_A_FIRST_WORKER = 3.0
+_SECONDS_OF_PATIENCE = 30.0  # Part-way: with a silent scheduler, or for a lost worker's successor.
 _SECONDS_BETWEEN_CHECKS = 0.5
-_LOGGERS = ("distributed", "distributed.client", "tornado.application", "asyncio")
-
-
-@contextmanager
-def connected(scheduler: str | Client | Cluster) -> Iterator["Remote"]:
-    """A client of the user's own is left open."""
-    with ExitStack() as stack:
-        if not isinstance(scheduler, Client):
-            stack.enter_context(_without_logs())
-            scheduler = _client(scheduler)
-            stack.callback(_close, scheduler)
-        elif scheduler.status != "running" or scheduler.asynchronous:
-            raise CutlineError("The Dask client is closed or asynchronous. Make a new, plain one.")
-        remote = Remote(scheduler)
-        remote.check_workers()
-        yield remote
 
 
 class Remote:
@@ -47,15 +28,13 @@ class Remote:
     def check_workers(self) -> None:
         """Each task checks its worker too, for those that join later. This check is sooner."""
         with self._plain_errors():
-            self._await_workers(SECONDS_TO_CONNECT)
+            self._await_workers(SECONDS_FOR_A_FIRST_WORKER)
             # Python comes first, since the next check is sent as bytecode.
-            ours = platform.python_version()
-            for worker, theirs in self._client.run(
-                platform.python_version, on_error="ignore"
-            ).items():
+            ours, ask = platform.python_version(), partial(self._client.run, on_error="ignore")
+            for worker, theirs in ask(platform.python_version).items():
                 if theirs.split(".")[:2] != ours.split(".")[:2]:
                     raise _unfit(worker, f"has Python {theirs} (here {ours})")
-            for worker, (fault, _) in self._client.run(_entry(), on_error="ignore").items():
+            for worker, (fault, _) in ask(_entry()).items():
                 if fault:
                     raise _unfit(worker, fault)
 
@@ -76,7 +55,7 @@ class Remote:
 
     def _outcome(self, future: Future[tuple[str, Outcome]]) -> Outcome:
         while not wait([future], _SECONDS_BETWEEN_CHECKS).done:
-            self._await_workers(SECONDS_OF_PATIENCE)
+            self._await_workers(_SECONDS_OF_PATIENCE)
         fault, outcome = future.result()
         if fault:
             raise _unfit("that joined part-way", fault)
@@ -95,7 +74,7 @@ class Remote:
     def _workers(self) -> int:
         if self._client.status == "running":
             with suppress(OSError):
-                return len(self._client.nthreads(callback_timeout=SECONDS_OF_PATIENCE))
+                return len(self._client.nthreads(callback_timeout=_SECONDS_OF_PATIENCE))
         raise self._lost()
 
     def _cancel(self, pool: Any) -> None:
@@ -147,51 +126,3 @@ def _unfit(worker: str, fault: str) -> CutlineError:
         f"The worker {worker} {fault}, so it cannot give this machine's results. Install the same "
         "cutline and library versions on every worker, and restart them."
     )
-
-
-class _Client(Client):
-    def start(self, **options: Any) -> None:
-        """Dask's own timeout stops short of the handshake, which a wrong port may never answer."""
-        try:
-            Client.start(self, callback_timeout=2 * SECONDS_TO_CONNECT, **options)
-        except BaseException:
-            self.status = "closed"  # Or its finaliser would wait as long again, and complain.
-            raise
-
-
-def _client(scheduler: str | Cluster) -> Client:
-    address = scheduler.scheduler_address if isinstance(scheduler, Cluster) else scheduler
-    if not isinstance(scheduler, Cluster) and not _is_address(scheduler):
-        raise CutlineError(f"Cannot read --scheduler {scheduler!r}. Write it as tcp://HOST:8786.")
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", VersionMismatchWarning)  # `check_workers` is stricter.
-            return _Client(scheduler, timeout=SECONDS_TO_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]
-    except Exception as error:  # Whatever else listens there can break the handshake in any way.
-        raise CutlineError(
-            f"No Dask scheduler answers at {address} ({str(error) or type(error).__name__}). "
-            "Give the address that `dask scheduler` prints, not that of its dashboard."
-        ) from None
-
-
-def _is_address(text: str) -> bool:
-    try:
-        host, port = get_address_host_port(text)
-    except (ValueError, TypeError):
-        return False
-    return bool(host) and 0 < port < 2**16
-
-
-def _close(client: Any) -> None:
-    with suppress(OSError):
-        client.close(SECONDS_TO_CONNECT)
-
-
-@contextmanager
-def _without_logs() -> Iterator[None]:
-    """Dask logs a traceback for each connection that breaks, where one message is enough."""
-    with ExitStack() as stack:
-        for logger in map(logging.getLogger, _LOGGERS):
-            stack.callback(logger.setLevel, logger.level)
-            logger.setLevel(logging.CRITICAL + 1)
-        yield

@@ -198,7 +198,7 @@ def test_a_worker_with_other_versions_is_refused_at_once_or_part_way(cluster):
                 cluster.client.run(pretend, name, remote.VERSIONS[name])
 
 
-# The next three tests each destroy more of the cluster.
+# The next four tests each destroy more of the cluster.
 
 
 def test_a_backtest_outlives_a_worker_and_the_users_files(cluster, tmp_path):
@@ -247,6 +247,19 @@ def test_a_job_outlives_every_worker_that_it_began_with(cluster):
         assert executor.map(task, 2, replace_workers, nogil=True) == [0, 1]
 
 
+def test_a_task_that_kills_worker_after_worker_is_one_message(cluster):
+    def allow(failures, dask_scheduler):
+        dask_scheduler.allowed_failures = failures
+
+    cluster.client.run_on_scheduler(allow, 0)
+    with (
+        pytest.raises(CutlineError, match="died while running"),
+        executor_for(cluster.address) as executor,
+    ):
+        executor.map(os._exit, 1, ignore)
+    cluster.add_workers(1)
+
+
 def test_a_scheduler_lost_part_way_is_one_message(cluster, capfd):
     def lose(done):
         cluster.client.close()
@@ -263,7 +276,7 @@ def test_a_scheduler_lost_part_way_is_one_message(cluster, capfd):
 def test_no_workers_and_workers_without_cutline_are_refused(tmp_path, monkeypatch):
     with Cluster(tmp_path) as bare:
         with monkeypatch.context() as patch, pytest.raises(CutlineError, match="has no workers"):
-            patch.setattr(remote, "SECONDS_TO_CONNECT", 0)
+            patch.setattr(remote, "SECONDS_FOR_A_FIRST_WORKER", 0)
             studies.draw("ucl-2024-25", scheduler=bare.client)
         bare.add_workers(1, options=NO_CUTLINE)
         with pytest.raises(CutlineError, match="lacks this cutline"):
@@ -274,7 +287,7 @@ def test_no_workers_and_workers_without_cutline_are_refused(tmp_path, monkeypatc
 
 @pytest.mark.parametrize("typed", ["", "name", "tcp://:1", "name:port", "name:99999", "x://a:1", 5])
 def test_a_malformed_address_is_refused(typed, monkeypatch):
-    monkeypatch.delattr(remote.Client, "start")  # Nothing is to be contacted.
+    monkeypatch.delattr(Client, "start")  # Nothing is to be contacted.
     with pytest.raises(CutlineError, match="Cannot read --scheduler"), executor_for(typed):
         pass
 
@@ -282,7 +295,7 @@ def test_a_malformed_address_is_refused(typed, monkeypatch):
 @pytest.mark.parametrize("is_open", [False, True])
 def test_a_closed_or_silent_port_is_one_message_and_status_2(is_open):
     main = (
-        "from cutline.studies.executing import cluster; cluster.SECONDS_TO_CONNECT = 0.3;"
+        "from cutline.studies.executing import connection; connection.SECONDS_TO_CONNECT = 0.3;"
         "from cutline.cli.main import main; main()"
     )
     with socket.create_server(("127.0.0.1", 0)) as server:
