@@ -146,11 +146,13 @@ def _drift(
     """`clubs` holds each one's quality, style and points. A club's drift is drawn as it plays."""
     work, left = np.zeros(_WORK, np.float32), np.zeros(len(clubs), np.int64)
     moved = np.empty((len(clubs), 2 * LANES), np.float32)  # Qualities, then styles.
-    points, ordered = np.empty((2, len(clubs), LANES), np.float32)
+    points = np.empty((len(clubs), min(LANES, scorelines.shape[1])), np.float32)
+    ordered = np.empty_like(points)  # Unpacked from one array, the two would not vectorise.
     for first in range(0, scorelines.shape[1], LANES):
         for club in range(len(clubs)):
             for lane in range(LANES):
                 moved[club, lane], moved[club, LANES + lane] = clubs[club, 0], clubs[club, 1]
+            for lane in range(points.shape[1]):
                 points[club, lane] = clubs[club, 2]
         for side in p.clubs.flat:
             left[side] += 1
@@ -182,7 +184,7 @@ def _drift(
 
 @inlined
 def _award(home: Row, away: Row, work: Row, stakes: Stakes) -> None:
-    for lane in range(LANES):
+    for lane in range(min(LANES, len(home))):
         margin = work[_GOALS + lane] - work[_GOALS + LANES + lane]
         home[lane] += form.earned(margin, stakes.awards)
         away[lane] += form.earned(-margin, stakes.awards)
