@@ -17,10 +17,10 @@ _MOST_ROWS = 12  # Shown at once. The others are folded away.
 
 
 def round_table(
-    zones: Mapping[str, pd.DataFrame], teams: Sequence[str], label: str, *before: Column
+    zones: Mapping[str, pd.DataFrame], teams: Sequence[str], label: str, *after: Column
 ) -> Markup:
     return table(
-        [text_column("Club", teams), *before, *say.round_columns(zones, teams)], label=label
+        [text_column("Club", teams), *say.round_columns(zones, teams), *after], label=label
     )
 
 
