@@ -275,7 +275,7 @@ def test_the_page_and_text_follow_the_knockout_rounds(publishers_data):
     assert "Last result: 9 April 2025" in said and "Nothing from 10 April 2025 on" in said
     assert "season is finished" not in said
     assert "every club" not in said and "last16" not in said
-    assert re.search(r"Borussia Dortmund [^A-Z]*% 6\d\.\d 62\.\d ", said)
+    assert re.search(r"Borussia Dortmund [^A-Z]*% 6\d\.\d \(62\.\d\) ", said)
     shown = files(result)["report.html"].decode()
     assert "29 January" not in shown and "Last 16" not in shown
 
