@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 
 from . import clubs, elo
-from .density import PYTENSOR, Density, differentiate
+from .density import PYTENSOR, Density, Target, differentiate
 from .diagnostics import summarise, summarise_effects
 from .elo import Model, RatedMatches
 from .fit import Fit
@@ -42,12 +42,13 @@ def pymc_model(model: Model, matches: RatedMatches) -> Any:
     return built
 
 
-def density_of(model: Model, matches: RatedMatches) -> Density:
+def target_of(model: Model, matches: RatedMatches) -> Target:
     families = ((name, prior.family) for name, prior in model.priors.items())
-    shape = (model.name, model.scores.name, *families)
+    shape = (model.name, model.scores.name, *model.fixed, *families)
     if shape not in _densities:
         _densities[shape] = differentiate(pymc_model(model, matches))
-    return _densities[shape]
+    data = _data(model, matches)
+    return _densities[shape].given(data, data.get("sizes", ()))
 
 
 def fit_bayes(model: Model, matches: RatedMatches, seed: int, *, brief: bool = False) -> Fit:
@@ -64,8 +65,12 @@ def fit_bayes(model: Model, matches: RatedMatches, seed: int, *, brief: bool = F
             "bayes", model, matches.scale, matches.sha256, posterior, summary, stats, effects
         )
 
-    data = _data(model, matches)
-    return healthy_run(density_of(model, matches), data, data.get("sizes", ()), seed, as_fit, brief)
+    def start(point: Floats) -> Floats:
+        for i, prior in enumerate(model.priors.values()):
+            point[i] = prior.start(point[i])
+        return point
+
+    return healthy_run(target_of(model, matches), start, seed, as_fit, brief)
 
 
 def _numbers(model: Model) -> list[float]:

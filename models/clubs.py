@@ -68,20 +68,10 @@ def clubs_model(
     return elo.model_of("clubs", scores, priors, fixed, free)
 
 
-def without_slope(fit: Fit) -> Fit:
-    """Where no fitted club has a rating, the slope's draws only repeat its prior.
-
-    They are dropped afterwards, so that one graph serves seasons of both kinds.
-    """
-    priors = {name: p for name, p in fit.model.priors.items() if name not in ("elo", "elo_sd")}
-    assert fit.effects is not None
-    return replace(
-        fit,
-        model=replace(fit.model, priors=priors, fixed={**fit.model.fixed, "elo": 0.0}),
-        posterior=fit.posterior.drop_vars(["elo", "elo_sd", "season_elo"]),
-        summary=fit.summary.loc[list(priors)],
-        effects=fit.effects[~fit.effects.index.str.startswith("season_elo[")],
-    )
+def without_slope(model: Model) -> Model:
+    """For matches in which no club has a rating."""
+    priors = {name: p for name, p in model.priors.items() if name not in ("elo", "elo_sd")}
+    return replace(model, priors=priors, fixed={**model.fixed, "elo": 0.0})
 
 
 def seasonal(model: Model) -> list[str]:
@@ -101,8 +91,7 @@ def information(model: Model, matches: RatedMatches) -> Floats:
     each = {dim: len(matches) / max(1, len(labels)) for dim, labels in layout.labels.items()}
     is_unrated = layout.level_of[layout.places[1:]] < len(layout.labels["unrated"])
     each["unrated"] *= is_unrated.mean()
-    worth = _WORTH | {"elo": _WORTH["elo"] * matches.rated}
-    return np.array([worth.get(name, 0) * each[dim] for name, dim in latent_dims(model).items()])
+    return np.array([_WORTH.get(name, 0) * each[dim] for name, dim in latent_dims(model).items()])
 
 
 def stretch(ops: Ops, spread: Tensor, information: Tensor) -> Tensor:

@@ -41,24 +41,54 @@ PYTENSOR = SimpleNamespace(
 
 
 @dataclass(frozen=True)
+class Target:
+    """A density for given data. A point is its scalars, and then its vectors end to end."""
+
+    evaluate: Callable[[Floats], Floats]  # It holds working memory, so a thread needs a copy.
+    scalars: list[str]
+    vectors: dict[str, int]  # Their sizes. They must be unbounded: a point holds them as they are.
+
+    @property
+    def size(self) -> int:
+        return len(self.scalars) + sum(self.vectors.values())
+
+    def log_density(self, point: Floats) -> tuple[float, Floats]:
+        """With its gradient."""
+        found = self.evaluate(point)
+        return found[0], found[1 : len(point) + 1]
+
+    def natural(self, point: Floats) -> Floats:
+        """With the scalars taken from PyMC's unbounded scales to their own."""
+        return np.concatenate([self.evaluate(point)[len(point) + 1 :], point[len(self.scalars) :]])
+
+    def named(self, points: Floats) -> dict[str, Floats]:
+        """Each variable's part of the last axis."""
+        edges = np.cumsum([len(self.scalars), *self.vectors.values()])
+        scalars, *vectors = np.split(points, edges[:-1], axis=-1)
+        values = [*np.moveaxis(scalars, -1, 0).copy(), *vectors]
+        return dict(zip([*self.scalars, *self.vectors], values, strict=True))
+
+
+@dataclass(frozen=True)
 class Density:
-    """A model's log density, of one flat point: its scalars, and then its vectors end to end."""
+    """The graph of a model's log density, for any data."""
 
     scalars: list[str]
-    vectors: list[str]  # They must be unbounded, since a point holds them as they are.
+    vectors: list[str]
     inputs: list[Variable]
     data: list[Variable]
     outputs: list[Variable]  # The value, the gradient, and the scalars on their own scales.
 
-    def given(self, data: Mapping[str, Any], sizes: Sequence[int]) -> Callable[[Floats], Floats]:
-        """From a point to the outputs, end to end. `sizes` are those of the vectors."""
-        shapes = [()] * len(self.scalars) + [(size,) for size in sizes]
+    def given(self, data: Mapping[str, Any], sizes: Sequence[int]) -> Target:
+        """`sizes` are those of the vectors."""
+        vectors = dict(zip(self.vectors, map(int, sizes), strict=True))
+        shapes = [()] * len(self.scalars) + [(size,) for size in vectors.values()]
         inputs = dict(zip(self.inputs, shapes, strict=True))
         values = {each: data[each.name] for each in self.data}
         try:
-            return lower(inputs, values, self.outputs)
+            return Target(lower(inputs, values, self.outputs), self.scalars, vectors)
         except NotImplementedError:  # A later PyMC may write a prior with other operations.
-            return _by_pytensor(inputs, values, self.outputs)
+            return Target(_by_pytensor(inputs, values, self.outputs), self.scalars, vectors)
 
 
 def differentiate(model: "pm.Model") -> Density:

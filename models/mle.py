@@ -41,7 +41,10 @@ def fit_mle(model: Model, matches: RatedMatches) -> Fit:
     if sizes[0] < _LARGEST_ERROR**-2:
         loosest = names[inside[np.abs(directions[:, 0]).argmax()]]
         simpler = " (--scores poisson does without it)" * (loosest in model.scores.priors)
-        raise _no_maximum(f"the fitted matches ({len(matches)}) do not settle {loosest}{simpler}")
+        held = "".join(f" with {name} held at {value:g}" for name, value in model.fixed.items())
+        raise _no_maximum(
+            f"the fitted matches ({len(matches)}) do not settle {loosest}{held}{simpler}"
+        )
 
     error = np.full(len(names), np.nan)
     error[inside] = np.sqrt(np.diag(np.linalg.inv(information)))

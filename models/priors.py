@@ -46,6 +46,17 @@ class Prior:
             return self.values[0] >= 0
         return self.family in ("HalfNormal", "Exponential", "Gamma", "LogNormal")
 
+    def start(self, nudge: float) -> float:
+        """Where a chain begins, on PyMC's unbounded scale, for a `nudge` between -0.5 and 0.5.
+
+        The middle of a wide Uniform would overflow the goal rates, so that begins nearest zero.
+        """
+        if self.family != "Uniform" or self.values[1] - self.values[0] <= 1:
+            return nudge
+        lower, upper = self.values
+        value = min(max(0, lower + 0.5), upper - 0.5) + nudge
+        return math.log((value - lower) / (upper - value)) if lower < value < upper else nudge
+
     def distribution(self) -> Any:
         """The same prior as a frozen SciPy distribution."""
         from scipy import stats

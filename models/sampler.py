@@ -1,8 +1,10 @@
 """Samples a density with nutpie, and accepts only a healthy run."""
 
-from collections.abc import Callable, Mapping, Sequence
+import ctypes
+import itertools
+from collections.abc import Callable, Mapping
 from copy import deepcopy
-from functools import partial
+from threading import Event
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ import xarray as xr
 
 from ..data.errors import CutlineError
 from .code_cache import importing_pymc
-from .density import Density
+from .density import Target
 from .diagnostics import faults
 from .fit import Fit
 from .strengths import Floats
@@ -21,6 +23,8 @@ with importing_pymc():
 
 CHAINS = 4
 _FAULTS_SHOWN = 4
+_MOST_STEPS_A_DRAW = 150  # On average. A healthy chain takes 5 to 30, and a lost one 1,023.
+_HOPELESS_R_HAT = 2
 _BRIEF = {"tune": 200, "draws": 700, "target_accept": 0.8}
 _EFFORTS = (
     {"tune": 400, "draws": 1000, "target_accept": 0.8},
@@ -37,66 +41,45 @@ _KEPT_STATS = {
     "step_size": "step_size",
     "mean_tree_accept": "acceptance_rate",
 }
+_CURE = (
+    "Check that no --prior is extreme or far from the results, "
+    "or learn from more matches with --fit-on."
+)
+
+Start = Callable[[Floats], Floats]  # From a point near zero to one where a chain may begin.
 
 
 def healthy_run(
-    density: Density,
-    data: Mapping[str, Any],
-    sizes: Sequence[int],
+    target: Target,
+    start: Start,
     seed: int,
     as_fit: Callable[[Mapping[str, Floats], xr.Dataset], Fit],
     brief: bool = False,
 ) -> Fit:
-    """An unhealthy run is redone, harder.
-
-    `sizes` are those of the vectors. `as_fit` takes the draws and the sampler's statistics.
-    """
-    count = len(density.scalars)
-    edges = np.cumsum([count, *sizes], dtype=np.int64)
-    compiled = _for_nutpie(density.given(data, sizes), count, int(edges[-1]))
+    """An unhealthy run is redone, harder. `as_fit` takes the draws and the sampler's statistics."""
     efforts = (_BRIEF, *_EFFORTS) if brief else _EFFORTS
     for effort in efforts:
-        points, stats = _run(compiled, seed, effort)
-        scalars, *vectors = np.split(points, edges[:-1], axis=2)
-        values = [*np.moveaxis(scalars, 2, 0).copy(), *vectors]
-        fit = as_fit(dict(zip(density.scalars + density.vectors, values, strict=True)), stats)
+        points, stats = _run(target, start, seed, effort)
+        fit = as_fit(target.named(points), stats)
         found = faults(fit.full_summary, stats)
         if not found:
             return fit
+        if effort is not _BRIEF and not fit.summary["r_hat"].max() < _HOPELESS_R_HAT:
+            raise CutlineError(f"The sampler's chains came nowhere near each other. {_CURE}")
     raise CutlineError(
         f"The sampler failed its checks {len(efforts)} times, each with more effort: "
-        f"{'; '.join(found[:_FAULTS_SHOWN])}. Narrow the priors with --prior, "
-        "or learn from more matches with --fit-on."
+        f"{'; '.join(found[:_FAULTS_SHOWN])}. {_CURE}"
     )
 
 
-def _for_nutpie(evaluate: Callable[[Floats], Floats], scalars: int, size: int) -> Any:
-    """Each chain has its own copy of `evaluate`, which holds working memory."""
-
-    def log_density(own: Callable[[Floats], Floats], point: Floats) -> tuple[float, Floats]:
-        found = own(point)
-        return found[0], found[1 : size + 1]
-
-    def expand(own: Callable[[Floats], Floats], point: Floats) -> dict[str, Floats]:
-        return {"point": np.concatenate([own(point)[size + 1 :], point[scalars:]])}
-
-    evaluate(np.zeros(size))  # Compiles now, and not inside the sampler's thread.
-    return from_pyfunc(
-        size,
-        lambda: partial(log_density, deepcopy(evaluate)),
-        lambda *_: partial(expand, deepcopy(evaluate)),
-        [np.dtype(float)],
-        [(size,)],
-        ["point"],
-        make_initial_point_fn=lambda seed: np.random.default_rng(seed).uniform(-0.5, 0.5, size),
-    )
-
-
-def _run(compiled: Any, seed: int, effort: Mapping[str, float]) -> tuple[Floats, xr.Dataset]:
+def _run(
+    target: Target, start: Start, seed: int, effort: Mapping[str, float]
+) -> tuple[Floats, xr.Dataset]:
+    lost, most_steps = Event(), _MOST_STEPS_A_DRAW * (effort["tune"] + effort["draws"])
     # Not blocking, since a blocking call answers Ctrl-C with half a trace. Each step takes the
     # GIL, so a second core would only contend for it.
     running = nutpie.sample(
-        compiled,
+        _for_nutpie(target, start, most_steps, lost),
         chains=CHAINS,
         cores=1,
         seed=seed,
@@ -111,8 +94,39 @@ def _run(compiled: Any, seed: int, effort: Mapping[str, float]) -> tuple[Floats,
         running.cancel()
         raise
     except RuntimeError as error:
-        raise CutlineError(
-            "The sampler found no point where the model is possible. Check each --prior."
-        ) from error
+        if not lost.is_set():
+            raise CutlineError(f"The sampler found no point that is possible. {_CURE}") from error
+    if lost.is_set():
+        raise CutlineError(f"The sampler made no headway. {_CURE}")
     stats = xr.Dataset({new: trace["sample_stats"][old] for old, new in _KEPT_STATS.items()})
     return trace["posterior"]["point"].values, stats.assign_attrs(effort)
+
+
+def _for_nutpie(target: Target, start: Start, most_steps: float, lost: Event) -> Any:
+    """Every chain ends once `lost` is set, as it is by the first to pass `most_steps`."""
+    size = target.size
+
+    def for_chain() -> Callable[[Floats], tuple[float, Floats]]:
+        # Python would make a state for nutpie's thread at every step and free it, which takes as
+        # long as the density. A claim that is never given back keeps it, for 16 kB.
+        ctypes.pythonapi.PyGILState_Ensure()
+        own, steps = deepcopy(target), itertools.count()
+
+        def log_density(point: Floats) -> tuple[float, Floats]:
+            if next(steps) > most_steps or lost.is_set():
+                lost.set()
+                return np.nan, point  # nutpie would panic at an exception.
+            return own.log_density(point)
+
+        return log_density
+
+    def for_trace(*_: int) -> Callable[[Floats], dict[str, Floats]]:
+        own = deepcopy(target)
+        return lambda point: {"point": own.natural(point)}
+
+    def first_point(seed: int) -> Floats:
+        return start(np.random.default_rng(seed).uniform(-0.5, 0.5, size))
+
+    target.log_density(np.zeros(size))  # Compiles now, and not inside the sampler's thread.
+    variables = [np.dtype(float)], [(size,)], ["point"]
+    return from_pyfunc(size, for_chain, for_trace, *variables, make_initial_point_fn=first_point)

@@ -12,7 +12,6 @@ from ..data import defaults
 from ..data.cutoff import DayLike, cutoff_of
 from ..data.errors import CutlineError, unknown
 from ..data.load import SeasonLike, load_season
-from ..models.cache import cached_posterior
 from ..models.elo import Model
 from ..models.fit import INTERVAL, Fit, Method
 from ..models.scores import POISSON, SCORES
@@ -21,7 +20,7 @@ from .comparison.decisions import decisions
 from .comparison.evidence import likelihood_table, loo_table
 from .comparison.sensitivity import DRIVER_COLUMNS, WIDTHS, drivers, prior_draws, with_priors_scaled
 from .fit import choose_model, fit_methods, load_all
-from .fitting.families import PAPERS, choose_method, default_model, family_of
+from .fitting.families import PAPERS, choose_method, default_model, family_of, regression_fit
 from .fitting.training import training_for
 from .run import Run, as_list, check_numbers, command_line, stage
 from .summaries.outlook import Outlook, outlook
@@ -223,11 +222,10 @@ def _varied(
         for name, by in WIDTHS.items():
             with stage("fitting (bayes)", seconds):
                 try:
-                    fits[name] = cached_posterior(
-                        with_priors_scaled(bayes.model, by), matches, seed
-                    )
+                    scaled = with_priors_scaled(bayes.model, by)
+                    fits[name] = regression_fit("bayes", scaled, base.training, seed)
                 except CutlineError:
-                    notes.append(f"The sampler failed under the {name} priors, which are left out.")
+                    notes.append(f"The fit failed under the {name} priors, which are left out.")
         fits["prior"] = _with_draws(bayes, prior_draws(bayes.model, _PRIOR_DRAWS, seed))
     return fits, tuple(notes)
 

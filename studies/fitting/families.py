@@ -12,6 +12,7 @@ from ...models import clubs, elo
 from ...models.cache import cached_posterior
 from ...models.elo import Field, Model, RatedMatches
 from ...models.fit import Fit, Method
+from ...models.limits import check_limits
 from ...models.mle import fit_mle
 from ...models.strengths import Floats, Rates, Strengths
 from .leagues import METHOD_OF
@@ -23,6 +24,7 @@ METHODS: dict[str, tuple[Method, ...]] = {
     "both": ("mle", "bayes"),
 }
 PAPERS, BEST = "elo", "clubs"  # The best is that of docs/backtest.md.
+_CHECKED_DRAWS = 9
 
 Sampler = Callable[[Model, RatedMatches, int], Fit]
 
@@ -41,10 +43,11 @@ class Family:
 def regression_fit(
     method: Method, model: Model, training: Training, seed: int, sample: Sampler = cached_posterior
 ) -> Fit:
-    if method == "mle":
-        return fit_mle(model, training.matches)
-    fit = sample(model, training.matches, seed)
-    return fit if training.matches.rated else clubs.without_slope(fit)
+    matches = training.matches
+    model = model if matches.rated else clubs.without_slope(model)
+    fit = fit_mle(model, matches) if method == "mle" else sample(model, matches, seed)
+    check_limits(model, fitted_rates(fit, fit.draws(min(fit.size, _CHECKED_DRAWS)), matches))
+    return fit
 
 
 FAMILIES = {

@@ -141,6 +141,27 @@ def test_a_weak_run_is_sampled_again_harder(season, monkeypatch):
         bayes.fit_bayes(MODEL, season, seed=1)
 
 
+@pytest.mark.parametrize("prior", ["Normal(50, 0.001)", "Uniform(50, 51)", "Uniform(800, 900)"])
+def test_a_prior_that_cannot_be_sampled_ends_in_one_message(season, prior, monkeypatch, capfd):
+    monkeypatch.setattr(sampler, "_EFFORTS", [{"tune": 100, "draws": 100, "target_accept": 0.8}])
+    with pytest.raises(CutlineError, match="no --prior is extreme"):
+        bayes.fit_bayes(elo_model(priors={"intercept": prior}), season, seed=1)
+    assert not capfd.readouterr().err
+
+
+def test_a_chain_that_takes_too_many_steps_ends_the_run(season, monkeypatch):
+    monkeypatch.setattr(sampler, "_MOST_STEPS_A_DRAW", 1)
+    with pytest.raises(CutlineError, match="no headway"):
+        bayes.fit_bayes(MODEL, season, seed=1)
+
+
+def test_very_wide_uniform_priors_give_the_mle(season):
+    wide = {"elo": "Uniform(0, 1000)", "home": "Uniform(-1e6, 1e6)"}
+    found, mle = bayes.fit_bayes(elo_model(priors=wide), season, seed=1), fit_mle(MODEL, season)
+    gaps = (found.summary["estimate"] - mle.summary["estimate"]) / mle.summary["sd"]
+    assert (abs(gaps[list(wide)]) < 0.3).all()
+
+
 def test_chains_that_disagree_or_diverge_are_faults():
     draws = np.random.default_rng(0).normal(size=(4, 1000)) + np.array([[0], [0], [0], [1]])
     summary = summarise(xr.Dataset({"home": (("chain", "draw"), draws)}))

@@ -53,7 +53,7 @@ def test_every_distribution_and_family_of_priors_has_a_true_tape(model, matches)
     found = density.differentiate(bayes.pymc_model(model, matches))
     data = bayes._data(model, matches)
     sizes, count = data.get("sizes", ()), len(found.scalars)
-    tape, reference = found.given(data, sizes), plainly(found.inputs, found.outputs)
+    tape, reference = found.given(data, sizes).evaluate, plainly(found.inputs, found.outputs)
     assert isinstance(tape, Tape)
     for point in np.random.default_rng(0).normal(-0.3, 0.5, (3, count + sum(sizes))):
         vectors = np.split(point, np.cumsum([count, *sizes]))[1:-1]
@@ -86,5 +86,5 @@ def test_digamma_is_scipys():
 def test_an_operation_that_a_tape_lacks_is_left_to_pytensor():
     with pm.Model() as model:
         pm.Potential("wave", pt.sin(pm.Flat("x")) * pm.Data("height", 1.0))
-    found = density.differentiate(model).given({"height": 2.0}, ())(np.array([0.5]))
+    found = density.differentiate(model).given({"height": 2.0}, ()).evaluate(np.array([0.5]))
     np.testing.assert_allclose(found, [2 * np.sin(0.5), 2 * np.cos(0.5), 0.5])

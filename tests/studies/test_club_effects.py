@@ -74,24 +74,19 @@ def test_the_sampled_density_is_the_model_as_written():
     """The sampler's own scaling of the latent vectors must cancel exactly."""
     model, season = clubs.clubs_model(), load_season("uecl-2024-25")
     matches = training_for(season, model="clubs").matches
-    density = bayes.density_of(model, matches)
-    data, layout = bayes._data(model, matches), clubs.layout_of(matches)
-    edges = np.cumsum([len(density.scalars), *data["sizes"]], dtype=np.int64)
+    target, layout = bayes.target_of(model, matches), clubs.layout_of(matches)
     frame, (_, host, guest) = matches.frame, layout.places
     gap = (frame[["home_elo", "away_elo"]].fillna(frame["low_end"][0]) @ [1, -1]) / matches.scale
-    evaluate, gaps = density.given(data, data["sizes"]), []
-    for point in np.random.default_rng(0).normal(-0.5, 0.3, (3, edges[-1])):
-        (value,), _, scalars = np.split(evaluate(point), [1, 1 + len(point)])
-        p = dict(zip(density.scalars, scalars, strict=True))
+    gaps = []
+    for point in np.random.default_rng(0).normal(-0.5, 0.3, (3, target.size)):
+        value, p = target.log_density(point)[0], target.named(target.natural(point))
         total = sum(
             prior.distribution().logpdf(p[name]) + (np.log(p[name]) if prior.positive else 0)
             for name, prior in model.priors.items()
         )
-        own, parts = {}, np.split(point, edges[:-1])[1:]
-        for name, raw, worth in zip(
-            clubs.latent_dims(model), parts, data["information"], strict=True
-        ):
-            sd = p[f"{name}_sd"]
+        own, information = {}, clubs.information(model, matches)
+        for name, worth in zip(clubs.latent_dims(model), information, strict=True):
+            raw, sd = p[f"{name}_raw"], p[f"{name}_sd"]
             factor = sd / np.sqrt(1 + sd**2 * worth)
             own[name] = raw * factor
             total += (stats.norm.logpdf(own[name], 0, sd) + np.log(factor)).sum()
