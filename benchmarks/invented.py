@@ -1,0 +1,58 @@
+"""Invented competitions, small and large, as files that a user might bring. No default was tuned
+on them. Goals are Poisson, from strengths that the ratings only partly explain."""
+
+import numpy as np
+import pandas as pd
+
+TIEBREAKERS = 'tiebreakers = ["goal_difference", "goals_for", "head_to_head_points"]\n'
+HISTORY = range(1996, 2026)
+
+
+def clubs(count, random):
+    names = pd.Index([f"Club {number:03}" for number in range(1, count + 1)], name="team")
+    elo = np.sort(random.normal(1650, 110, count).round())[::-1]
+    return pd.DataFrame(
+        {"elo": elo, "strength": (elo - 1650) / 500 + random.normal(0, 0.08, count)}, names
+    )
+
+
+def season(field, rounds, year, random):
+    """Weekly rounds by the circle method. Those of a second lap swap their hosts."""
+    size, names = len(field), random.permutation(field.index)
+    rows = []
+    for number in range(rounds):
+        lap, turn = divmod(number, size - 1)
+        circle = [names[0], *np.roll(names[1:], turn)]
+        day = pd.Timestamp(year, 8, 15) + pd.Timedelta(weeks=number)
+        for seat in range(size // 2):
+            pair = circle[seat], circle[-1 - seat]
+            rows.append((number + 1, day, *(pair[::-1] if (lap + turn) % 2 else pair)))
+    matches = pd.DataFrame(rows, columns=["matchday", "date", "home", "away"])
+    home, away = (field["strength"][matches[side]].to_numpy() for side in ("home", "away"))
+    return matches.assign(
+        home_goals=random.poisson(np.exp(0.42 + home - away)),
+        away_goals=random.poisson(np.exp(0.18 - home + away)),
+    )
+
+
+def write(folder):
+    random = np.random.default_rng(0)
+    for size, rounds, zones in (
+        (18, 34, {"title": [1, 1], "top4": [1, 4], "relegation": [17, 18]}),
+        (256, 16, {"top16": [1, 16], "top64": [1, 64], "relegation": [225, 256]}),
+    ):
+        field, inside = clubs(size, random), folder / f"clubs-{size}"
+        inside.mkdir()
+        field["elo"].to_csv(inside / "teams.csv")
+        field["elo"].to_csv(folder / f"cup-{size}.csv")
+        season(field, rounds, 2025, random).to_csv(inside / "matches.csv", index=False)
+        lines = (f"zones.{name} = {ranks}\n" for name, ranks in zones.items())
+        (inside / "format.toml").write_text(TIEBREAKERS + "".join(lines))
+
+    # An unrated league of 20, whose strengths wander and whose two weakest clubs go down.
+    pool = clubs(30, random)
+    for year in HISTORY:
+        pool["strength"] = 0.9 * pool["strength"] + random.normal(0, 0.1, len(pool))
+        ranked = pool[:20].sort_values("strength", ascending=False)
+        pool = pd.concat([ranked[:18], pool[20:], ranked[18:]])
+        season(pool[:20], 38, year, random).to_csv(folder / f"league-{year}.csv", index=False)
