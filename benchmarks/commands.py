@@ -32,7 +32,7 @@ CUTLINE = str(Path(sys.executable).with_name("cutline"))
 *EARLIER, LATEST = THIRTY = [f"league-{year}.csv" for year in invented.HISTORY]
 LEAGUE = {"format": "round-robin"}
 UEFA = ["ucl-2026-27", "uel-2026-27", "uecl-2026-27"]
-TOP_TWO = 'rank("Club 001") <= 2 and points("Club 002") > points("Club 003")'
+TOP_TWO = 'rank("{}") <= 2 and points("{}") > points("{}")'.format(*invented.NAMES)
 NAPOLI = 'rank("Napoli") <= 24 and points("Inter") > points("Arsenal")'
 
 # The command, what it is given, its arguments and its options.
@@ -125,9 +125,9 @@ def measure(name, arguments, options, folder, is_first):
     cold = f"{unfitted('fresh'):.1f}" if is_first else ""
     new, known = None, set()
     while new is None or known != set(
-        folder.glob("compiled/**/*.nbc")
+        folder.glob("compiled/**/*.code")
     ):  # Until it compiles no more.
-        known = set(folder.glob("compiled/**/*.nbc"))
+        known = set(folder.glob("compiled/**/*.code"))
         new = unfitted()
     baseline = run([sys.executable, "-c", "import pymc"], folder)[0]
     warm, megabytes, _ = run(command, folder)

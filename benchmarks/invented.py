@@ -6,10 +6,12 @@ import pandas as pd
 
 TIEBREAKERS = 'tiebreakers = ["goal_difference", "goals_for", "head_to_head_points"]\n'
 HISTORY = range(1996, 2026)
+SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
+NAMES = ["".join(each).title() for each in np.random.default_rng(1).choice(SYLLABLES, (256, 4))]
 
 
 def clubs(count, random):
-    names = pd.Index([f"Club {number:03}" for number in range(1, count + 1)], name="team")
+    names = pd.Index(NAMES[:count], name="team")
     elo = np.sort(random.normal(1650, 110, count).round())[::-1]
     return pd.DataFrame(
         {"elo": elo, "strength": (elo - 1650) / 500 + random.normal(0, 0.08, count)}, names

@@ -35,8 +35,12 @@ def load_season(
     ratings: str | Path | None = None,
     add: Sequence[str | Path] = (),
     aliases: str | Path | None = None,
+    default_format: str | Path | None = None,
 ) -> Season:
-    """Read a bundled name, a season folder or one file of matches, or change a loaded season."""
+    """Read a bundled name, a season folder or one file of matches, or change a loaded season.
+
+    `default_format` is for input that does not say which competition it is.
+    """
     add = [add] if isinstance(add, str | Path) else add
     if isinstance(season, Season):
         if aliases is not None:
@@ -45,7 +49,7 @@ def load_season(
         draft = _redraft(season, format) if format or add else None
     else:
         files = locate(season)
-        draft = _draft(files, format, aliases)
+        draft = _draft(files, format, aliases, default_format)
         if ratings is None and files.ratings:
             if draft.ratings is None or draft.ratings.empty:
                 ratings = files.ratings
@@ -62,7 +66,12 @@ def load_season(
     return season if ratings is None else with_ratings(season, ratings)
 
 
-def _draft(files: SeasonFiles, format: str | Path | None, aliases: str | Path | None) -> Draft:
+def _draft(
+    files: SeasonFiles,
+    format: str | Path | None,
+    aliases: str | Path | None,
+    default_format: str | Path | None,
+) -> Draft:
     names, alias_sources = read_aliases(files.aliases, aliases)
     matches = read_matches(files.matches)
     format = format or files.format
@@ -70,7 +79,7 @@ def _draft(files: SeasonFiles, format: str | Path | None, aliases: str | Path | 
     said = rows["competition"].max()
     year = _year(league(rows)) or stated_year(rows["season"].max()) or stated_year(files.path.name)
     if format is None:
-        format, why = _inferred(files, said, league(rows), year, names)
+        format, why = _inferred(files, said, league(rows), year, names, default_format)
         notes += why
     rules, format_sources = read_format(format, year)
     if isinstance(format, Path) and format == files.format:
@@ -135,15 +144,22 @@ def _year(fixtures: pd.DataFrame) -> int | None:
 
 
 def _inferred(
-    files: SeasonFiles, said: str, fixtures: pd.DataFrame, year: int | None, names: Names
-) -> tuple[str, list[str]]:
-    """A bundled format's name, and a note where the input does not say it outright."""
+    files: SeasonFiles,
+    said: str,
+    fixtures: pd.DataFrame,
+    year: int | None,
+    names: Names,
+    default: str | Path | None,
+) -> tuple[str | Path, list[str]]:
+    """A format, and a note where the input does not say it outright."""
     if said and competition_key(said) in format_names():
         return competition_key(said), []
     if not said and (name := named_by(files.path.name)):
         return name, [f"The format {name} was taken from the name {files.path.name}."]
     if shape := shaped_like(fixtures, year, names):
         return shape[0], [f"The format {shape[0]} was assumed, because {shape[1]}."]
+    if default:
+        return default, []
     problem = (
         f"it holds {said}, which has no bundled format"
         if said

@@ -9,7 +9,7 @@ import shutil
 import tempfile
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -49,9 +49,19 @@ class _CodeFiles:
         return self._folder / f"{self._name}.{digest}.code"
 
 
-def guard_numba_cache() -> None:
-    """For the whole process, since PyTensor's functions go through Numba's cache too."""
-    caching.IndexDataCacheFile = _CodeFiles
+def keep_on_disk(dispatcher: Any) -> None:
+    """Other libraries' functions keep Numba's own store."""
+    _give_numba_a_folder()
+    usual, caching.IndexDataCacheFile = caching.IndexDataCacheFile, _CodeFiles
+    try:
+        with suppress(RuntimeError):  # Where nothing is writable, each process compiles for itself.
+            dispatcher.enable_caching()
+    finally:
+        caching.IndexDataCacheFile = usual
+
+
+@cache
+def _give_numba_a_folder() -> None:
     if write_problem(_HOME) and not write_problem(cache_folder()):
         numba.config.CACHE_DIR = numba.config.CACHE_DIR or str(cache_folder() / "numba")
 
@@ -61,7 +71,7 @@ def importing_pymc() -> Iterator[None]:
     """PyTensor, ArviZ and Matplotlib all write in the home folder as they load, or else fail."""
     from unittest.mock import patch
 
-    guard_numba_cache()
+    _give_numba_a_folder()
     if write_problem(_HOME / ".pytensor"):
         folder, flags = _in_place_of_home(), os.environ.get("PYTENSOR_FLAGS", "")
         os.environ["PYTENSOR_FLAGS"] = f'base_compiledir="{folder.as_posix()}/pytensor",{flags}'

@@ -3,16 +3,13 @@
 import hashlib
 import inspect
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 
-from .code_cache import guard_numba_cache
-
-guard_numba_cache()
+from .code_cache import keep_on_disk
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,8 +25,7 @@ def inlined(function: F) -> F:
 def compiled(function: F) -> F:
     """To machine code that runs without the GIL and is kept on disk."""
     dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
-    with suppress(RuntimeError):  # Where nothing is writable, each process compiles for itself.
-        dispatcher.enable_caching()
+    keep_on_disk(dispatcher)
     return cast(F, dispatcher)
 
 

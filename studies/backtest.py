@@ -137,7 +137,9 @@ def backtest(
     seconds: dict[str, float] = {}
     with stage("reading", seconds):
         rest = [load_season(each, format=format, aliases=aliases) for each in seasons[1:]]
-        others, add = claim_added(seasons[0], [*rest, *load_all(fit_on, aliases)], add, aliases)
+        others, add = claim_added(
+            seasons[0], [*rest, *load_all(fit_on, aliases, format)], add, aliases, format
+        )
         first = load_season(seasons[0], format=format, ratings=ratings, add=add, aliases=aliases)
         walk = Walk((first, *others[: len(rest)]), others[len(rest) :], rating_scale, seed)
         _check(walk)

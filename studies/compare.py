@@ -123,7 +123,7 @@ def compare(
     with stage("reading", seconds):
         first = load_season(seasons[0], format=format, ratings=ratings, add=add, aliases=aliases)
         rest = [load_season(each, format=format, aliases=aliases) for each in seasons[1:]]
-        learn_from = [*([first, *rest] if rest else []), *load_all(fit_on, aliases)]
+        learn_from = [*([first, *rest] if rest else []), *load_all(fit_on, aliases, format)]
         model = model or default_model(first, method, PAPERS)
         chosen = choose_model(method, model, scores, priors, None)
         method, cutoff = choose_method(method, model), cutoff_of(first, as_of, matchday)

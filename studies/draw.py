@@ -133,7 +133,7 @@ def draw(
         real = undrawn or load_season(season, add=add, **inputs)
         feasible_limits(real)
         barred, notes = barred_fixtures(real)
-        learn_from, training = load_all(fit_on, aliases), None
+        learn_from, training = load_all(fit_on, aliases, format), None
         if undrawn and not schedules_only:
             notes.append("The folder has no matches, so there is no real schedule and no luck.")
             schedules_only = not seeding

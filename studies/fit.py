@@ -131,7 +131,7 @@ def fit(
         rest = [load_season(each, format=format, aliases=aliases) for each in seasons[1:]]
         model = model or default_model(first, method, PAPERS)
         chosen = choose_model(method, model, scores, priors, rho)
-        named = [*([first, *rest] if rest else []), *load_all(fit_on, aliases)]
+        named = [*([first, *rest] if rest else []), *load_all(fit_on, aliases, format)]
         cutoff = cutoff_of(first, as_of, matchday)
         training = training_for(first, named, rating_scale, cutoff, model)
     fits = fit_methods(choose_method(method, model), chosen, training, seed, seconds)
@@ -162,6 +162,9 @@ def fit_methods(
 
 
 def load_all(
-    seasons: SeasonLike | Sequence[SeasonLike], aliases: str | Path | None
+    seasons: SeasonLike | Sequence[SeasonLike],
+    aliases: str | Path | None,
+    format: str | Path | None = None,
 ) -> list[Season]:
-    return [load_season(each, aliases=aliases) for each in as_list(seasons)]
+    """Seasons to learn from. They may be of other competitions, so `format` is only a default."""
+    return [load_season(each, aliases=aliases, default_format=format) for each in as_list(seasons)]

@@ -136,7 +136,9 @@ def thresholds(
         model = model or default_model(loaded, method, PAPERS)
         chosen = choose_model(method, model, scores, priors, rho)
         cutoff = cutoff_of(loaded, as_of, matchday)
-        training = training_for(loaded, load_all(fit_on, aliases), rating_scale, cutoff, model)
+        training = training_for(
+            loaded, load_all(fit_on, aliases, format), rating_scale, cutoff, model
+        )
     run = Run(command, training.sources, seed, runs, seconds)
     return thresholds_for(training, chosen, choose_method(method, model), schedule, run, threads)
 

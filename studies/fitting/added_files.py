@@ -16,24 +16,27 @@ def claim_added(
     others: Sequence[Season],
     add: Sequence[str | Path],
     aliases: str | Path | None,
+    format: str | Path | None,
 ) -> tuple[list[Season], Files]:
     """`others` with the files that are clearly theirs, and the rest, which are for `first`."""
     if not (others and add):
         return list(others), as_list(add)
-    own = _alone(first, aliases)
+    own = _alone(first, aliases, format)
     left: Files = []
     claimed: list[Files] = [[] for _ in others]
     for path in as_list(add):
-        held = _alone(path, aliases)
+        held = _alone(path, aliases, format)
         owners = [files for each, files in zip(others, claimed, strict=True) if _same(held, each)]
         (owners[0] if owners and not _same(held, own) else left).append(path)
     return [load_season(each, add=files) for each, files in zip(others, claimed, strict=True)], left
 
 
-def _alone(given: SeasonLike, aliases: str | Path | None) -> Season | None:
+def _alone(
+    given: SeasonLike, aliases: str | Path | None, format: str | Path | None
+) -> Season | None:
     """Any real fault in it is reported when it is read again, in its place."""
     try:
-        return load_season(given, aliases=aliases)
+        return load_season(given, aliases=aliases, default_format=format)
     except CutlineError:
         return None
 

@@ -159,7 +159,9 @@ def read_inputs(request: Request) -> Inputs:
     check_numbers(runs=r.runs, seed=r.seed, threads=r.threads)
     if r.fit is not None:
         _refuse_refitting(r)
-    fit_on, add = claim_added(r.season, load_all(r.fit_on, r.aliases), r.add, r.aliases)
+    fit_on, add = claim_added(
+        r.season, load_all(r.fit_on, r.aliases, r.format), r.add, r.aliases, r.format
+    )
     whole = load_season(r.season, format=r.format, ratings=r.ratings, add=add, aliases=r.aliases)
     model = _model(r, whole)
     cutoff = cutoff_of(whole, r.as_of, r.matchday)

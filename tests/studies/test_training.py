@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from builders import double_round_robin, make_season
+from league_builders import played_league
 
 from cutline.data.errors import CutlineError
 from cutline.data.load import load_season
-from cutline.studies import thresholds
+from cutline.studies import forecast, thresholds
 from cutline.studies.fitting.training import training_for
 
 
@@ -96,3 +97,13 @@ def test_undated_seasons_share_no_matches_by_chance_but_a_copy_counts_once():
     assert not training_for(one, [other]).in_sample
     assert len(training_for(one, [one, league(1)]).matches) == 132
     assert training_for(one, [league(1)]).in_sample
+
+
+def test_the_format_serves_for_a_season_to_learn_from_that_names_none(tmp_path):
+    for year in (2024, 2025):
+        season = played_league([0.3, 0.1, 0, 0, -0.1, -0.3], [0] * 6, year=year, seed=year)
+        matches = season.matches[["date", "home", "away", "home_goals", "away_goals"]]
+        matches.to_csv(tmp_path / f"{year}.csv", index=False)
+    earlier, now = tmp_path / "2024.csv", tmp_path / "2025.csv"
+    result = forecast(now, fit_on=[earlier], format="round-robin", as_of="2025-08-05", runs=400)
+    assert "2024.csv" in [source.name for source in result.run.sources]
