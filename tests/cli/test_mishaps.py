@@ -106,7 +106,10 @@ def test_a_full_disk_keeps_the_earlier_files_and_still_prints_the_answer(tmp_pat
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
 
-    done = cutline("table", "ucl-2024-25", "--out", tmp_path, before=limit)
+    # Under the limit, Python itself would leave truncated bytecode in the checkout.
+    done = cutline(
+        "table", "ucl-2024-25", "--out", tmp_path, before=limit, PYTHONDONTWRITEBYTECODE="1"
+    )
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
     assert b"Cannot write to" in done.stderr and b"Liverpool" in done.stdout
     assert contents(tmp_path) == before and len(list(tmp_path.iterdir())) == len(before)

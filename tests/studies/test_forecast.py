@@ -165,7 +165,7 @@ def test_only_what_is_proved_is_certain(inter):
 @pytest.mark.usefixtures("inter")
 def test_with_a_cached_fit_no_slow_library_is_imported():
     script = (
-        "import sys; from cutline import reports, studies;"
+        "import sys; sys.modules['dask'] = None; from cutline import reports, studies;"
         "reports.text(studies.forecast('ucl-2026-27', team='Inter', model='elo', runs=4000));"
         "print(*sys.modules)"
     )
