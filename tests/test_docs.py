@@ -19,7 +19,7 @@ import typer
 from typer.testing import CliRunner
 
 from cutline.cli.app import app
-from cutline.data.bundled import FOLDER
+from cutline.data.bundled import FOLDER, bundled_names
 from cutline.data.providers import PROVIDERS
 
 ROOT = Path(__file__).parents[1]
@@ -27,6 +27,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SMALLER = {
     "backtest": ["--model", "elo", "--method", "mle", "--from", "2026-01-25"],
     "compare": ["--against", "poisson"],
+    "coefficients": ["--model", "elo"],
     "draw": ["--count", "20"],
 }
 # The publishers' files that examples name, and where they lie in the test data.
@@ -39,6 +40,7 @@ PUBLISHED = {
     "ucl-2003-2022.csv": "derived/ucl-2003-2022.csv",
     "DIR": ".",
 }
+SCHEDULER = "tcp://HOST:8786"
 SERVED = {
     "mmz4281/2526/E0.csv": "football-data/2526/E0.csv",
     "champions-league/master/2024-25/cl.txt": "uefa/openfootball/2024-25/cl.txt",
@@ -59,6 +61,8 @@ def run(line, as_typed=False):
         command = getattr(command, "commands", {}).get(word, command)
     if not as_typed:
         words += SMALLER.get(words[0], [])
+        if words[0] in ("forecast", "ask") and words[1] in bundled_names():
+            words += ["--model", "elo"]
         words += ["--runs", "2000"] * any(each.name == "runs" for each in command.params)
     done = CliRunner().invoke(app, words, catch_exceptions=False)
     assert done.exit_code == 0, f"{line}\n{done.output}"
@@ -92,6 +96,15 @@ def providers(tmp_path_factory, monkeypatch):
         server.shutdown()
 
 
+@pytest.fixture
+def scheduler():
+    from distributed import LocalCluster
+
+    local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None}
+    with LocalCluster(n_workers=1, processes=False, **local) as cluster:
+        yield cluster.scheduler_address
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, providers, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
@@ -104,6 +117,8 @@ def test_the_examples_run(page, providers, tmp_path, monkeypatch, request):
         for address, path in SERVED.items() if "fetch" in named else ():
             (providers / address).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(request.getfixturevalue("publishers_data") / path, providers / address)
+        if SCHEDULER in text:
+            text = text.replace(SCHEDULER, request.getfixturevalue("scheduler"))
 
         if language == "python":
             exec(text, names)

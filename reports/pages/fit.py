@@ -159,7 +159,7 @@ def check_section(result: FitResult) -> Section | None:
     return section(
         "Does the model play like real football?",
         paragraph(
-            f"The {words.counted(len(result.training.matches), 'fitted match', 'fitted matches')}",
+            f"The {words.counted(len(result.training.matches), 'fitted match')}",
             f"were replayed {result.replayed.sizes['replay']:,} times under the model.",
             verdict,
             "The model has seen these matches, so this checks its shape, not its foresight.",

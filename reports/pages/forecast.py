@@ -125,6 +125,6 @@ def _match_section(result: ForecastResult) -> Section:
             * bool(say.assumed(result.projection)),
         ),
         matches(rows.head(_MOST_MATCHES)),
-        details(f"The next {words.counted(len(later), 'match', 'matches')}", matches(later)),
+        details(f"The next {words.counted(len(later), 'match')}", matches(later)),
         short="Matches",
     )

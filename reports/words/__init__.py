@@ -3,12 +3,12 @@
 The words that every report needs are gathered here. Each kind of result has a module of its own.
 """
 
+from ...data.text_table import counted
 from .fit import METHOD_NAMES, MODEL_NAMES, fitted_on, lead_first, lead_method, model_name, title_of
 from .numbers import (
     between,
     capital,
     chance,
-    counted,
     day,
     error,
     fine_percent,

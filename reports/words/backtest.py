@@ -41,7 +41,7 @@ def basis(result: BacktestResult) -> list[str]:
     others = [each for each in result.learnt_from if each not in scored]
     return [
         f"Backtest of the {words.title_of(model)} ({words.METHOD_NAMES[method]}) on "
-        f"{words.counted(len(dates), 'match', 'matches')} of {_some(scored)}, from "
+        f"{words.counted(len(dates), 'match')} of {_some(scored)}, from "
         f"{words.day(dates.min())} to {words.day(dates.max())}.",
         "Each forecast knows only earlier days"
         + (f", of those and of {_some(others)}." if others else "."),
@@ -50,7 +50,7 @@ def basis(result: BacktestResult) -> list[str]:
 
 def headline(result: BacktestResult) -> str:
     lead, rival, *_ = result.scores.to_dict("records")
-    score = f"RPS {lead['rps']:.4f} over {words.counted(lead['matches'], 'match', 'matches')}"
+    score = f"RPS {lead['rps']:.4f} over {words.counted(lead['matches'], 'match')}"
     return f"{score}: {_verdict(rival)} {called(result, rival['forecaster'])}"
 
 

@@ -58,7 +58,7 @@ def _known(projection: Projection) -> str:
         f"{season.title}: {len(season.results)} of {len(season.fixtures)} league results"
         + f" and {words.counted(knockouts, 'knockout result')}" * bool(knockouts)
         + ("" if pd.isna(last) else f", to {words.day(last)}")
-        + f", with {words.counted(overdue, 'match', 'matches')} overdue" * bool(overdue)
+        + f", with {words.counted(overdue, 'match')} overdue" * bool(overdue)
         + "."
     )
 

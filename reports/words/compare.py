@@ -112,7 +112,7 @@ def evidence(result: CompareResult) -> list[str]:
             )
         if unreliable := int(models["unreliable"].max()):
             sentences.append(
-                f"That is unreliable for {words.counted(unreliable, 'match', 'matches')} with "
+                f"That is unreliable for {words.counted(unreliable, 'match')} with "
                 f"Pareto k above {HIGHEST_PARETO_K}."
             )
     return sentences

@@ -6,13 +6,14 @@ from typing import TypeVar
 
 import pandas as pd
 
+from ...data.text_table import counted
 from ...models.elo import Model
 from ...models.fit import Method
 from ...models.ratings import opening_ratings
 from ...studies.fit import FitResult
 from ...studies.fitting.leagues import LeagueModel
 from ...studies.fitting.training import Training
-from .numbers import counted, day, listed, number
+from .numbers import day, listed, number
 
 METHOD_NAMES: dict[str, str] = {"mle": "MLE", "bayes": "Bayes"}
 MODEL_NAMES = {"elo": "Elo alone", "clubs": "Club effects"}
@@ -55,7 +56,7 @@ def fitted_on(training: Training) -> str:
         when = f"Ratings of {first}" if first == last else f"Ratings of {first} to {last}"
         if undated := int(training.season.ratings["elo_date"].isna().sum()):
             when += f" ({undated} undated)"
-    matches = counted(len(training.matches), "match", "matches")
+    matches = counted(len(training.matches), "match")
     return f"Fitted on {matches} of {seasons} ({sample}). {when}."
 
 

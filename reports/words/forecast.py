@@ -64,7 +64,7 @@ def assumed(projection: Projection) -> str:
 
 def simulated(result: FitResult, projection: Projection) -> str:
     season = projection.season
-    played = f"{len(season.results):,} of {words.counted(len(season.fixtures), 'match', 'matches')}"
+    played = f"{len(season.results):,} of {words.counted(len(season.fixtures), 'match')}"
     if season.finished:
         return f"{season.title}: all {len(season.results):,} matches played."
     return (
@@ -84,7 +84,7 @@ def fitted_on(projection: Projection) -> str:
         "Ratings are pre-season, with no date." if len(training.season.ratings) else "No ratings."
     )
     return (
-        f"Fitted on {words.counted(len(training.matches), 'match', 'matches')} of {seasons}"
+        f"Fitted on {words.counted(len(training.matches), 'match')} of {seasons}"
         f"{' (in-sample)' * (projection.season.finished and training.in_sample)}. "
         + (f"Ratings of {when}." if when else undated)
     )
@@ -116,7 +116,7 @@ def _league_fitted_on(fit: LeagueFit) -> str:
     further = [f"{name} {counts[signal]:,}" for signal, name in signals.items() if counts[signal]]
     replaced = [f"{name} = {value:g}" for name, value in model.fixed.items()]
     return (
-        f"Fitted on {words.counted(counts['goals'], 'match', 'matches')} of {seasons}"
+        f"Fitted on {words.counted(counts['goals'], 'match')} of {seasons}"
         + (f", with {words.listed(further)}." if further else ", by goals alone.")
         + (f" Constants replaced: {', '.join(replaced)}." if replaced else "")
     )

@@ -110,7 +110,7 @@ def standing(projection: Projection, standings: pd.DataFrame, team: str) -> str:
     row, fixtures = standings.set_index("team").loc[team].to_dict(), projection.season.fixtures
     now = (
         f"{team} is {words.ordinal(row['rank'])}, with {words.counted(row['points'], 'point')} "
-        f"from {words.counted(row['played'], 'match', 'matches')} and a goal difference of "
+        f"from {words.counted(row['played'], 'match')} and a goal difference of "
         f"{words.number(row['goals_for'] - row['goals_against'], '+.0f')}."
     )
     its_own = (fixtures["home"] == team) | (fixtures["away"] == team)

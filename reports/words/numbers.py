@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from ...data import text_table
+
 Row = dict[Hashable, Any]
 T = TypeVar("T")
 
@@ -76,13 +78,10 @@ def ordinal(number: int) -> str:
     return f"{number}{suffix or 'th'}"
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def listed(items: Iterable[str]) -> str:
-    *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last
+    """All of them, however many."""
+    names = list(items)
+    return text_table.listed(names, len(names))
 
 
 def day(date: pd.Timestamp) -> str:

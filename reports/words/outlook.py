@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from ...data.format import Zone
+from ...data.text_table import counted
 from ...studies.summaries.outlook import LEVELS, Line, Outlook
 from .fit import lead_first
-from .numbers import capital, counted, ordinal, percent, percent_range
+from .numbers import capital, ordinal, percent, percent_range
 
 
 def methods(outlook: Outlook) -> list[str]:

@@ -1,6 +1,7 @@
 """A run's command and paths, for its own folder and for a page that gets forwarded."""
 
 import posixpath
+import re
 import shlex
 from collections import Counter
 from collections.abc import Iterable
@@ -19,10 +20,15 @@ def portable_command(run: Run) -> str:
 
 
 def named_sources(run: Run) -> list[tuple[str, str]]:
-    """Each file and its hash. Files of one name, such as two seasons of E0.csv, keep a folder."""
+    """Each file and its hash. Files of one name, such as two seasons of E0.csv, keep its year."""
     names = Counter(each.name for each in run.sources)
     return [
-        (portable(posixpath.join(each.folder * (names[each.name] > 1), each.name)), each.sha256)
+        (
+            portable(
+                posixpath.join(_season_folder(each.folder) * (names[each.name] > 1), each.name)
+            ),
+            each.sha256,
+        )
         for each in run.sources
     ]
 
@@ -30,13 +36,18 @@ def named_sources(run: Run) -> list[tuple[str, str]]:
 def portable(word: str, among: Iterable[str] = ()) -> str:
     """A path from outside the working folder loses its folders. Any other word is kept.
 
-    It keeps the last folder if another path `among` these ends in the same name.
+    It keeps a folder such as 2526 if another path `among` these ends in the same name.
     """
     path = PureWindowsPath(word)  # It reads both kinds of slash.
     if not (path.root or (len(path.parts) > 1 and word.startswith(("~", "..")))):
         return word
     namesake = any(each.name == path.name and each != path for each in map(PureWindowsPath, among))
-    return posixpath.join(path.parent.name * namesake, path.name) or "."
+    return posixpath.join(_season_folder(path.parent.name) * namesake, path.name) or "."
+
+
+def _season_folder(name: str) -> str:
+    """Any other folder may be named after its owner or a client."""
+    return name if re.fullmatch(r"\d{2,4}([-_ ]\d{2,4})?", name) else ""
 
 
 def without_folders(text: str, run: Run) -> str:

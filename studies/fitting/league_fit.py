@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ...data.cutoff import Cutoff, known_at, other_known_at
 from ...data.errors import CutlineError
 from ...data.season import Season
+from ...data.text_table import listed
 from ...models.elo import RatedMatches
 from ...models.fit import INTERVAL, SUMMARY_COLUMNS, Fit
 from ...models.league.prospects import LeagueStrengths, strengths_of
@@ -143,7 +144,7 @@ def missing_signals(model: LeagueModel, tracks: Sequence[Track]) -> Iterator[str
             part = "" if missing.all() else f"{missing.sum()} of the {len(missing)} results of "
             lacking += [part + each.campaign.season.name] * bool(missing.any())
         if lacking:
-            yield f"{absent} in {', '.join(lacking)}."
+            yield f"{absent} in {listed(lacking)}."
 
 
 def _gaps(model: LeagueModel, used: Sequence[Track]) -> Iterator[str]:

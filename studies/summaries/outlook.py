@@ -9,6 +9,7 @@ import xarray as xr
 
 from ...data.format import Zone
 from ...data.season import Season
+from ...data.text_table import listed
 from ...models.fit import INTERVAL, Fit, Method
 from ...models.strengths import Floats, Strengths
 from ...simulation.play import Block, Tournament, play
@@ -197,12 +198,12 @@ def interval_notes(found: Outlook) -> list[str]:
         return []
     if found.curve["lower"].isna().all():
         return ["There are too few runs for intervals. Raise --runs."]
-    rare = needed.loc[needed["lower"].isna(), "zone"]
+    names = {line.zone.name: f"the {line.zone.label}" for line in found.lines}
+    rare = [names[zone] for zone in needed.loc[needed["lower"].isna(), "zone"]]
     return [
-        f"The total that is 90% safe for {zone} has no interval, because each posterior draw saw "
-        "too few clubs near it. Raise --runs, or learn from more matches with --fit-on."
-        for zone in rare
-    ]
+        f"The total that is 90% safe has no interval for {listed(rare)}, because each posterior "
+        "draw saw too few clubs near it. Raise --runs, or learn from more matches with --fit-on."
+    ] * bool(rare)
 
 
 def _final_points(method: Method, teams: "pd.Index[str]", tally: Tally) -> pd.DataFrame:

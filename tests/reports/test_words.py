@@ -67,3 +67,14 @@ def test_only_outside_paths_lose_their_folders(word, portable):
     assert words.portable(word) == portable
     note = words.without_folders(f"In {word.rstrip('/')}, row 3", Run(("fit", word, "/")))
     assert note == f"In {portable}, row 3"
+
+
+@pytest.mark.parametrize(
+    ("paths", "shown"),
+    [
+        (("/data/2526/E0.csv", "/data/2425/E0.csv"), "2526/E0.csv 2425/E0.csv"),
+        (("/home/ada/E0.csv", "/home/ada/2024-25/E0.csv"), "E0.csv 2024-25/E0.csv"),
+    ],
+)
+def test_files_of_one_name_keep_only_a_folder_that_is_a_season(paths, shown):
+    assert words.portable_command(Run(("fit", *paths))) == f"cutline fit {shown}"
