@@ -58,9 +58,9 @@ class Rates:
     def outcomes(self) -> Floats:
         """The chances of a home win, a draw and an away win, by (draw, match, outcome)."""
         home, away = self.factors()
-        lead = np.arange(home.shape[2])[:, None] - np.arange(away.shape[2])
-        masks = np.stack([lead > 0, lead == 0, lead < 0]).astype(float)
-        chances: Floats = np.einsum("dtxm,oxy,dtym->dmo", home, masks, away, optimize=True)
+        width = min(home.shape[2], away.shape[2])
+        drawn = np.einsum("dtxm,dtxm->dm", home[:, :, :width], away[:, :, :width])
+        chances = np.stack([_ahead(home, away), drawn, _ahead(away, home)], axis=2)
         return chances / chances.sum(axis=2, keepdims=True)  # type: ignore[no-any-return]
 
     def _goals(self, rate: Singles, p: Mapping[str, Singles]) -> Singles:
@@ -69,6 +69,16 @@ class Rates:
         highest = rate.max(axis=2, keepdims=True, initial=LOWEST_RATE)
         likely = self.scores.log_margin(NUMPY, goals, highest, p) > np.log(TAIL)
         return goals[: max(2, np.flatnonzero(likely.any(axis=(0, 2)))[-1] + 1)]
+
+
+def _ahead(own: Singles, other: Singles) -> Floats:
+    """The chance of scoring more than the other side, from both sides' factors."""
+    fewer, chance = np.zeros((2, *own[:, :, 0].shape), "f4")
+    for goals in range(1, own.shape[2]):
+        if goals <= other.shape[2]:
+            fewer += other[:, :, goals - 1]
+        chance += own[:, :, goals] * fewer
+    return np.asarray(chance.sum(axis=1, dtype=float))
 
 
 @dataclass(frozen=True)

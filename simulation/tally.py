@@ -25,6 +25,7 @@ class Tally:
         self._span_points = np.zeros((draws, 2, len(self.spans), len(self.points)), np.int64)
         self._span_club = np.zeros((draws, 2, len(self.spans), clubs), np.int64)
         self.runs = np.zeros((draws, 2), np.int64)
+        self.point_sums = np.zeros((draws, 2, clubs), np.int64)
         self.played = 0
         self.club_rank = np.zeros((clubs, clubs), np.int64)
         self.club_points = np.zeros((clubs, len(self.points)), np.int64)
@@ -47,6 +48,7 @@ class Tally:
             self._span_points[draw],
             self._span_club[draw],
             self.runs[draw],
+            self.point_sums[draw],
         )
         with self._lock:
             self.played += seasons
@@ -71,6 +73,7 @@ def _count(
     span_points: Counts,
     span_club: Counts,
     runs: Counts,
+    point_sums: Counts,
 ) -> tuple[Counts, Counts]:
     clubs, seasons = rank.shape
     totals = span_points.shape[2]
@@ -99,6 +102,7 @@ def _count(
                     own_rank[place] += cell
                     count += cell
                 club_points[club, total] += count
+                point_sums[half, club] += count * (fewest_points + total)
             for cell in range(len(own)):
                 everyone[cell] += own[cell]
                 own[cell] = 0

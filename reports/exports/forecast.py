@@ -25,7 +25,6 @@ def forecast_files(result: ForecastResult) -> Files:
     detail = result.detail
     tables = {
         "thresholds.csv": result.proved_curve,
-        "points.csv": result.points.merge(detail.expected),
         "positions.csv": detail.positions,
         "standings.csv": result.standings,
         "predictions.csv": result.predictions,

@@ -22,15 +22,11 @@ def portable_command(run: Run) -> str:
 def named_sources(run: Run) -> list[tuple[str, str]]:
     """Each file and its hash. Files of one name, such as two seasons of E0.csv, keep its year."""
     names = Counter(each.name for each in run.sources)
-    return [
-        (
-            portable(
-                posixpath.join(_season_folder(each.folder) * (names[each.name] > 1), each.name)
-            ),
-            each.sha256,
-        )
-        for each in run.sources
-    ]
+    found = []
+    for each in run.sources:
+        folder = _season_folder(each.folder) if names[each.name] > 1 else ""
+        found.append((portable(posixpath.join(folder, each.name)), each.sha256))
+    return found
 
 
 def portable(word: str, among: Iterable[str] = ()) -> str:

@@ -22,7 +22,6 @@ MOST_CLUBS = 64  # The work grows with their square. Past this, clubs are follow
 class Detail:
     needs: Mapping[Method, Mapping[str, Needs]]
     positions: pd.DataFrame | None  # method, team, rank, probability, lower, upper, mcse
-    expected: pd.DataFrame  # method, team, and the 90% interval of its expected points
 
 
 class Following:
@@ -50,43 +49,16 @@ class Following:
 
 
 def detail_of(projection: Projection) -> Detail:
-    needs, positions, expected = zip(*(_by(projection, m) for m in projection.fits), strict=True)
-    return Detail(
-        dict(zip(projection.fits, needs, strict=True)),
-        None if positions[0] is None else pd.concat(positions, ignore_index=True),
-        pd.concat(expected, ignore_index=True),
-    )
-
-
-def _by(
-    projection: Projection, method: Method
-) -> tuple[dict[str, Needs], pd.DataFrame | None, pd.DataFrame]:
-    teams = projection.season.clubs.index
-    few = len(teams) <= MOST_CLUBS
-    following = Following(projection, list(teams) if few else [])
-    points = np.zeros((len(projection.strengths[method]), 2, len(teams)), np.int64)
-
-    def add_points(block: Block) -> None:
-        for half, seasons in enumerate(block.halves):
-            points[block.draw, half] += block.tables.points[:, seasons].sum(axis=1)
-
-    ranks = range(1, table_size(projection.season) + 1)
-    spans = [(rank, rank) for rank in ranks if few]
-    tally = projection.tally(method, [following.add, add_points], spans)
-    mean = estimate(points, tally.runs[:, :, None], interval=method == "bayes")
-    expected = pd.DataFrame(
-        {
-            "method": method,
-            "team": teams,
-            "expected_lower": mean.lower,
-            "expected_upper": mean.upper,
-        }
-    )
-    return (
-        following.needs(method),
-        _positions(method, teams, ranks, tally) if few else None,
-        expected,
-    )
+    teams, ranks = projection.season.clubs.index, range(1, table_size(projection.season) + 1)
+    if len(teams) > MOST_CLUBS:
+        return Detail({method: {} for method in projection.fits}, None)
+    needs, positions = {}, []
+    for method in projection.fits:
+        following = Following(projection, list(teams))
+        tally = projection.tally(method, [following.add], [(rank, rank) for rank in ranks])
+        needs[method] = following.needs(method)
+        positions.append(_positions(method, teams, ranks, tally))
+    return Detail(needs, pd.concat(positions, ignore_index=True))
 
 
 def _positions(method: Method, teams: "pd.Index[str]", ranks: range, tally: Tally) -> pd.DataFrame:

@@ -51,7 +51,8 @@ class Outlook:
     cutlines: pd.DataFrame  # zone, points, probability, lower, upper, mcse, rank
     needed: pd.DataFrame  # zone, level, points, lower, upper, confidence
     chances: pd.DataFrame  # team, zone, probability, status, lower, upper, mcse
-    points: pd.DataFrame  # team, expected, lower, upper: the 90% range of its final points
+    # team, expected, the 90% range of its final points, and the interval of `expected`
+    points: pd.DataFrame
     positions: xr.DataArray  # By fit, team and rank. `sel` keeps the word "method" for itself.
     draws: xr.Dataset | None  # `curve` and `points_needed`, by chain and draw of the posterior.
 
@@ -209,9 +210,17 @@ def interval_notes(found: Outlook) -> list[str]:
 def _final_points(method: Method, teams: "pd.Index[str]", tally: Tally) -> pd.DataFrame:
     shares = tally.club_points / tally.played
     lower, upper = (tally.points[(shares.cumsum(axis=1) >= q).argmax(axis=1)] for q in INTERVAL)
-    expected = (shares * tally.points).sum(axis=1)
+    mean = estimate(tally.point_sums, tally.runs[:, :, None], interval=method == "bayes")
     return pd.DataFrame(
-        {"method": method, "team": teams, "expected": expected, "lower": lower, "upper": upper}
+        {
+            "method": method,
+            "team": teams,
+            "expected": mean.probability,
+            "lower": lower,
+            "upper": upper,
+            "expected_lower": mean.lower,
+            "expected_upper": mean.upper,
+        }
     )
 
 

@@ -137,7 +137,7 @@ def test_chances_sum_to_the_places(inter):
 
 
 def test_places_and_expected_points_have_intervals(inter):
-    places, points = inter.detail.positions, inter.points.merge(inter.detail.expected)
+    places, points = inter.detail.positions, inter.points
     assert np.array_equal(places["probability"], inter.positions.values.ravel())
     assert (places["upper"] - places["lower"]).max() > 0.02
     points = points.dropna()  # At this size, noise hides the narrowest intervals.
