@@ -20,7 +20,7 @@ lint: .venv/installed
 benchmark: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[benchmark]"
 	$(BIN)/python benchmarks/kernel.py
-	$(BIN)/python benchmarks/command.py
+	$(BIN)/python benchmarks/commands.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
