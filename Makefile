@@ -7,11 +7,11 @@ SOURCE := data models simulation studies reports cli
 demo: .venv/installed
 	$(BIN)/cutline thresholds ucl-2024-25 --out out/
 
-test: .venv/installed
+test: .venv/dev
 	$(BIN)/pytest -n 2 --dist loadfile
 
 # mypy cannot follow the package-dir mapping, so it sees the checkout through a link named cutline.
-lint: .venv/installed
+lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	mkdir -p .venv/typing && ln -sfn ../.. .venv/typing/cutline
@@ -24,5 +24,9 @@ benchmark: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/dev: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@

@@ -18,10 +18,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A console may lack the letters of Qarabağ.
 
-    # xarray imports Dask wherever it finds it, which takes half a second.
-    if not any(word.startswith("--scheduler") for word in sys.argv):
-        sys.modules["dask"] = None  # type: ignore[assignment]
-
     from ..data.errors import CutlineError
     from .app import app
 

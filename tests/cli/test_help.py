@@ -91,8 +91,3 @@ def test_bash_completes_commands_seasons_files_and_values(tmp_path):
         ["bash", "-c", script], cwd=tmp_path, env=os.environ | {"PATH": path}, text=True
     )
     assert shown.splitlines() == list(offers.values())
-
-
-def test_dask_is_not_imported_without_a_scheduler(tmp_path):
-    modules = imported_by("fit", SEASON, "--method", "mle", "--out", tmp_path)
-    assert "xarray" in modules and "distributed" not in modules and "toolz" not in modules
