@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from . import cells
 from .files import File, read_file
 from .names import plain, unmatched_error
+from .parsing import cells
 from .parsing.sheets import find_sheet, heads
 from .readers import own
 from .season import Season, Source

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from . import cells
 from .assembly.draft import without_matches
 from .errors import CutlineError
 from .files import read_file
 from .format import Format
+from .parsing import cells
 from .parsing.aliases import read_aliases
 from .parsing.clubs import read_clubs
 from .readers import own, team_sheet

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from . import cells
 from .competitions import competition_key, named_by
 from .errors import CutlineError
 from .files import File, read_file
+from .parsing import cells
 from .parsing.matches import Matches, place, read_matches, refuse
 from .parsing.sheets import find_sheet, heads
 from .readers import own

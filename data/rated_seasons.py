@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from . import cells
 from .assembly.draft import Draft
 from .competitions import competition_key, shaped_like
 from .dates import start_years, stated_year, years
 from .files import File, read_file
 from .format_file import load_format
+from .parsing import cells
 from .parsing.aliases import read_aliases
 from .parsing.matches import league, read_matches, refuse
 from .parsing.sheets import find_sheet

@@ -14,7 +14,7 @@ from ..data.cups import Cup, read_cup
 from ..data.errors import CutlineError, unknown
 from ..data.format import KnockoutRound
 from ..data.load import SeasonLike, load_season
-from ..data.stages import parse_round
+from ..data.parsing.stages import parse_round
 from ..models.ratings import ratings_at
 from ..simulation.cup import OpenDraw
 from ..simulation.play import available_cores

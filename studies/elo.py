@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data import cells
 from ..data.competitions import competition_key
 from ..data.errors import CutlineError, unknown
 from ..data.load import SeasonLike
-from ..data.pool import Pool, read_pool
-from ..data.roster import UEFA
+from ..data.parsing import cells
+from ..data.pooling.pool import Pool, read_pool
+from ..data.pooling.roster import UEFA
 from ..data.text_table import counted, listed
 from ..models import elo_tuning
 from ..models.elo_ratings import DEFAULT_RATING, MARGINS, Replay, Settings, replay

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pandas as pd
 
 from ..data.dates import start_year
-from ..data.downloads import Download, downloads, fetch_item
 from ..data.errors import CutlineError
-from ..data.providers import provider_named
+from ..data.fetching.downloads import Download, downloads, fetch_item
+from ..data.fetching.providers import provider_named
 
 __all__ = ["downloads", "fetch"]
 

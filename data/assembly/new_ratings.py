@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from .. import cells
 from ..errors import CutlineError
 from ..names import plain, unmatched_error
+from ..parsing import cells
 from ..parsing.ratings import check_scale, rating_columns, rating_files
 from ..readers import rating_table
 from ..season import RATING_COLUMNS, Season

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from .. import cells
 from ..files import File, read_file
 from ..names import Names, plain
 from ..readers import alias_table
 from ..season import Source
+from . import cells
 
 
 def read_aliases(

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .. import cells
 from ..files import File
 from ..names import plain
 from ..readers import team_table
 from ..text_table import Table
+from . import cells
 from .matches import frame
 from .ratings import check_scale, rating_columns
 

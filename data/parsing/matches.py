@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .. import cells, cutoff
+from .. import cutoff
 from ..errors import CutlineError
 from ..files import File
 from ..names import plain
 from ..readers import match_table
-from ..stages import Round, parse_round
 from ..text_table import Table, counted, listed, shown
+from . import cells
 from .days import dates, settled_order
+from .stages import Round, parse_round
 
 _NUMBERS = {
     **dict.fromkeys(["home_xg", "away_xg"], cells.bounded(0, 30)),

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import cells
 from ..errors import CutlineError
 from ..files import File, local_path, read_file
 from ..season import ELO_RANGE
 from ..text_table import Table, shown
+from . import cells
 from .days import dates
 
 _THOUSANDS = re.compile(r"[12][.,]\d{3}")

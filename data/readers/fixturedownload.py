@@ -1,7 +1,7 @@
 """fixturedownload.com: a fixture list, with the results up to the day that it was saved."""
 
 from ..parsing.sheets import Sheet
-from ..stages import parse_round
+from ..parsing.stages import parse_round
 from ..text_table import Table
 from .own import MATCHES
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..cells import number
+from ..parsing.cells import number
 from ..parsing.sheets import Sheet
 from ..text_table import Table, counted
 

@@ -8,7 +8,7 @@ from ..dates import spanned_year, stated_year
 from ..errors import CutlineError
 from ..files import File
 from ..parsing.days import MONTHS, WEEKDAYS
-from ..stages import parse_round
+from ..parsing.stages import parse_round
 from ..text_table import MAX_ROWS, Table, shown, too_many_rows
 
 _TITLE = re.compile(r"^[ \t]*=[ \t]*[^\W\d]", re.MULTILINE)

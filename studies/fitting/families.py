@@ -1,6 +1,6 @@
 """The models that `--model` names. A study reaches a model only through its `Family`.
 
-To add one, give it a line in FAMILIES, and for `backtest` a line in `walk.FORECASTERS`.
+To add one, give it a line in FAMILIES.
 """
 
 from collections.abc import Callable, Mapping

@@ -1,6 +1,7 @@
 """The forecast as it stood after each matchday, every one fitted on what was known by then."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from ...data.cutoff import Cutoff, cutoff_of, known_at
 from ...data.errors import CutlineError
 from ...models.fit import INTERVAL
+from ..executor import executor_for
 from ..run import stage
 from ..summaries.outlook import Outlook, outlook
 from .projection import Inputs, project
@@ -26,32 +28,33 @@ class Timeline:
 def timeline_of(inputs: Inputs, seconds: dict[str, float]) -> Timeline:
     """From real results alone. A matchday with too little to fit on is left out."""
     steps, notes = _steps(inputs)
-    chances: list[pd.DataFrame] = []
-    cutlines, failures = [], {}
-    for matchday, cutoff in steps.items():
-        # Earlier steps start from the season as cut, so that they too know nothing later.
-        whole = inputs.whole if cutoff is inputs.cutoff else inputs.season
-        then = replace(inputs, whole=whole, cutoff=cutoff, assumptions=())
-        try:
-            projection = project(replace(then, season=known_at(whole, cutoff)), seconds)
-        except CutlineError as error:
-            failures[matchday] = error
-            continue
-        with stage("timeline", seconds) as progress:
-            progress(len(chances) / len(steps))
-            tallies = {method: projection.tally(method) for method in projection.fits}
-            found = with_statuses(projection, outlook(projection.season, tallies))
-        when = pd.DataFrame(
-            {"matchday": [matchday], "date": projection.season.results["date"].max()}
-        )
-        chances.append(when.join(found.chances, how="cross"))
-        cutlines.append(when.join(_cut_lines(found), how="cross"))
-    if failures:
+    task = partial(_forecast_after, inputs, list(steps.items()))
+    with stage("timeline", seconds) as progress, executor_for(None, inputs.request.threads) as run:
+        found = dict(zip(steps, run.map(task, len(steps), progress), strict=True))
+    if failures := {day: each for day, each in found.items() if isinstance(each, CutlineError)}:
         missing = ", ".join(map(str, failures))
         notes.append(f"The timeline leaves out matchday {missing}. {failures[max(failures)]}")
-    return Timeline(
-        pd.concat(chances, ignore_index=True), pd.concat(cutlines, ignore_index=True), tuple(notes)
-    )
+    made = [each for each in found.values() if not isinstance(each, CutlineError)]
+    chances, cutlines = (pd.concat(each, ignore_index=True) for each in zip(*made, strict=True))
+    return Timeline(chances, cutlines, tuple(notes))
+
+
+def _forecast_after(
+    inputs: Inputs, steps: list[tuple[int, Cutoff | None]], number: int
+) -> tuple[pd.DataFrame, pd.DataFrame] | CutlineError:
+    """One step's chances and cut lines."""
+    matchday, cutoff = steps[number]
+    # Earlier steps start from the season as cut, so that they too know nothing later.
+    whole = inputs.whole if number == len(steps) - 1 else inputs.season
+    then = replace(inputs, whole=whole, cutoff=cutoff, assumptions=())
+    try:
+        projection = project(replace(then, season=known_at(whole, cutoff)), {})
+    except CutlineError as error:
+        return error
+    tallies = {method: projection.tally(method) for method in projection.fits}
+    found = with_statuses(projection, outlook(projection.season, tallies))
+    when = pd.DataFrame({"matchday": [matchday], "date": projection.season.results["date"].max()})
+    return when.join(found.chances, how="cross"), when.join(_cut_lines(found), how="cross")
 
 
 def _steps(inputs: Inputs) -> tuple[dict[int, Cutoff | None], list[str]]:

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ...data.errors import CutlineError
-from ...data.pool import Pool
-from ...data.roster import UEFA, Ids, realm_of
+from ...data.pooling.pool import Pool
+from ...data.pooling.roster import UEFA, Ids, realm_of
 from ...data.text_table import counted
 from ...models.elo_ratings import Calendar, Entry
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...data.pool import Pool
+from ...data.pooling.pool import Pool
 from ...models.elo_ratings import Replay
 from .calendar import LISTED, Plan
 

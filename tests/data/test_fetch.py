@@ -12,9 +12,9 @@ import typer
 from typer.testing import CliRunner
 
 from cutline.cli.fetch import fetch as command
-from cutline.data import request
+from cutline.data.fetching import request
+from cutline.data.fetching.providers import PROVIDERS
 from cutline.data.load import load_season
-from cutline.data.providers import PROVIDERS
 from cutline.studies.fetch import downloads, fetch
 
 TOKEN = "0123456789abcdef0123456789abcdef"

@@ -6,11 +6,11 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from .errors import CutlineError
-from .names import unmatched_error
-from .parsing.matches import place
+from ..errors import CutlineError
+from ..names import unmatched_error
+from ..parsing.matches import place
+from ..text_table import counted, listed
 from .roster import Ids
-from .text_table import counted, listed
 
 _LONGEST_DELAY = 270  # Days from an abandoned match to its replay, within one season.
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from .competitions import competition_key
-from .dates import years
-from .errors import CutlineError, unknown
+from ..competitions import competition_key
+from ..dates import years
+from ..errors import CutlineError, unknown
 
 TOKEN_VARIABLE = "FOOTBALL_DATA_TOKEN"
 _HOUR = 3600

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import httpx
 
-from .errors import CutlineError
-from .files import MAX_BYTES
+from ..errors import CutlineError
+from ..files import MAX_BYTES
 from .providers import TOKEN_VARIABLE, Provider
 
 TIMEOUT = 20.0  # Seconds of silence.

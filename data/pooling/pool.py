@@ -8,22 +8,22 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from .bundled import bundled_names
-from .competitions import competition_key, named_by
-from .dates import start_years
+from ..bundled import bundled_names
+from ..competitions import competition_key, named_by
+from ..dates import start_years
+from ..errors import CutlineError
+from ..files import File, read_file
+from ..load import SeasonLike, load_season
+from ..names import plain
+from ..parsing.aliases import read_aliases
+from ..parsing.matches import frame, read_matches, refuse
+from ..parsing.ratings import check_scale, rating_columns, rating_files
+from ..readers import clubelo, own, rating_sheet, rating_table
+from ..season import ELO_RANGE, Season, Source
+from ..text_table import MAX_ROWS
 from .doubles import refuse_doubles
-from .errors import CutlineError
-from .files import File, read_file
-from .load import SeasonLike, load_season
-from .names import plain
-from .parsing.aliases import read_aliases
-from .parsing.matches import frame, read_matches, refuse
-from .parsing.ratings import check_scale, rating_columns, rating_files
-from .readers import clubelo, own, rating_sheet, rating_table
 from .repeats import without_repeats
 from .roster import UEFA, Roster, roster
-from .season import ELO_RANGE, Season, Source
-from .text_table import MAX_ROWS
 
 _GOALS = ["home_goals", "away_goals", "home_goals_aet", "away_goals_aet"]
 _KEPT = [

@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from .names import Names, plain, similar, unmatched_error
-from .parsing.matches import place
+from ..names import Names, plain, similar, unmatched_error
+from ..parsing.matches import place
+from ..text_table import counted
 from .roster import Roster, realm_of
-from .text_table import counted
 
 _MOST_SUGGESTIONS = 300
 _FAINTLY_ALIKE = 70

@@ -14,10 +14,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .errors import CutlineError
-from .names import Names, on_record, plain
-from .parsing.matches import place
-from .text_table import listed
+from ..errors import CutlineError
+from ..names import Names, on_record, plain
+from ..parsing.matches import place
+from ..text_table import listed
 
 Ids = NDArray[np.int64]
 

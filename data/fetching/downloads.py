@@ -9,16 +9,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from .competitions import competition_key
-from .dates import start_year, stated_year, years
-from .errors import CutlineError
-from .files import as_file, read_file
-from .parsing.matches import read_matches
-from .parsing.ratings import rating_columns
+from ..competitions import competition_key
+from ..dates import start_year, stated_year, years
+from ..errors import CutlineError
+from ..files import as_file, read_file
+from ..parsing.matches import read_matches
+from ..parsing.ratings import rating_columns
+from ..readers import rating_table
+from ..storage import cache_folder, write_whole
+from ..text_table import counted
 from .providers import PROVIDERS, Item, Provider
-from .readers import rating_table
-from .storage import cache_folder, write_whole
-from .text_table import counted
 
 
 @dataclass(frozen=True)

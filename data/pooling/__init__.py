@@ -1,0 +1,1 @@
+"""Results from many files and competitions, as one list with one name for each club."""
