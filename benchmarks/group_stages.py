@@ -20,6 +20,25 @@ from cutline.models.scoring import ranked_probability
 from cutline.studies.backtest import backtest
 
 CHAMPIONS_LEAGUE = 1818
+# FiveThirtyEight's spellings that club-names.csv lacks.
+SPELLINGS = {
+    "Apoel Nicosia": "APOEL",
+    "CSKA Moscow": "CSKA Moskva",
+    "Dynamo Kiev": "Dynamo Kyiv",
+    "FC Copenhagen": "FC Kobenhavn",
+    "FC Salzburg": "Salzburg",
+    "FC Sheriff Tiraspol": "Sheriff Tiraspol",
+    "FK Qarabag": "Karabakh Agdam",
+    "Istanbul Basaksehir": "Bueyueksehir",
+    "Legia Warsaw": "Legia",
+    "Lokomotiv Moscow": "Lok Moskva",
+    "Red Star Belgrade": "Crvena Zvezda",
+    "Slavia Prague": "Slavia Praha",
+    "Spartak Moscow": "Spartak Moskva",
+    "Stade Rennes": "Rennes",
+    "TSG Hoffenheim": "Hoffenheim",
+    "Zenit St Petersburg": "Zenit",
+}
 
 
 def season_of(rows, folder):
@@ -39,7 +58,7 @@ def published(data, matches):
     spi = pd.read_csv(next((data / "xg" / "fivethirtyeight").glob("*.gz")), parse_dates=["date"])
     spi = spi[spi["league_id"] == CHAMPIONS_LEAGUE]
     names = pd.read_csv(data / "derived" / "club-names.csv")
-    spelling = dict(zip(names.iloc[:, -2], names.iloc[:, -1], strict=True))
+    spelling = dict(zip(names.iloc[:, -2], names.iloc[:, -1], strict=True)) | SPELLINGS
     spi = spi.assign(home=spi["team1"].replace(spelling), away=spi["team2"].replace(spelling))
     both = matches.reset_index().merge(spi, on=["home", "away"], suffixes=("", "_spi"))
     both = both[(both["date"] - both["date_spi"]).abs() <= pd.Timedelta(days=2)]
