@@ -24,6 +24,7 @@ with importing_pymc():
 CHAINS = 4
 _FAULTS_SHOWN = 4
 _MOST_STEPS_A_DRAW = 150  # On average. A healthy chain takes 5 to 30, and a lost one 1,023.
+_TRIED_STARTS = 20
 _HOPELESS_R_HAT = 2
 _BRIEF = {"tune": 200, "draws": 700, "target_accept": 0.8}
 _EFFORTS = (
@@ -45,6 +46,7 @@ _CURE = (
     "Check that no --prior is extreme or far from the results, "
     "or learn from more matches with --fit-on."
 )
+_IMPOSSIBLE = f"The sampler found no point where the model is possible. {_CURE}"
 
 Start = Callable[[Floats], Floats]  # From a point near zero to one where a chain may begin.
 
@@ -94,8 +96,7 @@ def _run(
         running.cancel()
         raise
     except RuntimeError as error:
-        if not lost.is_set():
-            raise CutlineError(f"The sampler found no point that is possible. {_CURE}") from error
+        raise CutlineError(_IMPOSSIBLE) from error
     if lost.is_set():
         raise CutlineError(f"The sampler made no headway. {_CURE}")
     stats = xr.Dataset({new: trace["sample_stats"][old] for old, new in _KEPT_STATS.items()})
@@ -103,17 +104,21 @@ def _run(
 
 
 def _for_nutpie(target: Target, start: Start, most_steps: float, lost: Event) -> Any:
-    """Every chain ends once `lost` is set, as it is by the first to pass `most_steps`."""
+    """The first chain to pass `most_steps` sets `lost`, and then the run ends quickly."""
     size = target.size
 
     def for_chain() -> Callable[[Floats], tuple[float, Floats]]:
         # Python would make a state for nutpie's thread at every step and free it, which takes as
         # long as the density. A claim that is never given back keeps it, for 16 kB.
         ctypes.pythonapi.PyGILState_Ensure()
+        # Later chains get any quick density. After one that cannot start, nutpie leaves threads
+        # running, and they crash Python as it exits.
+        if lost.is_set():
+            return lambda point: (-float(point @ point) / 2, -point)
         own, steps = deepcopy(target), itertools.count()
 
         def log_density(point: Floats) -> tuple[float, Floats]:
-            if next(steps) > most_steps or lost.is_set():
+            if next(steps) > most_steps:
                 lost.set()
                 return np.nan, point  # nutpie would panic at an exception.
             return own.log_density(point)
@@ -127,6 +132,9 @@ def _for_nutpie(target: Target, start: Start, most_steps: float, lost: Event) ->
     def first_point(seed: int) -> Floats:
         return start(np.random.default_rng(seed).uniform(-0.5, 0.5, size))
 
-    target.log_density(np.zeros(size))  # Compiles now, and not inside the sampler's thread.
+    # So that no chain fails to start. It also compiles the tape outside the sampler's thread.
+    tried = (np.hstack(target.log_density(first_point(seed))) for seed in range(_TRIED_STARTS))
+    if not any(np.isfinite(each).all() and each.all() for each in tried):
+        raise CutlineError(_IMPOSSIBLE)
     variables = [np.dtype(float)], [(size,)], ["point"]
     return from_pyfunc(size, for_chain, for_trace, *variables, make_initial_point_fn=first_point)
