@@ -58,7 +58,17 @@ def _drop_oldest(folder: Path) -> None:
 def _code_version() -> tuple[str, ...]:
     """The source counts too: an install from git changes it without changing the version."""
     source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    libraries = ("cutline", "pymc", "pytensor", "nutpie", "numpy", "pandas", "xarray", "pyarrow")
+    libraries = (
+        "cutline",
+        "pymc",
+        "pytensor",
+        "nutpie",
+        "numba",
+        "numpy",
+        "pandas",
+        "xarray",
+        "pyarrow",
+    )
     return _digest(source), *map(version, libraries)
 
 
