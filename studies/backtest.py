@@ -22,10 +22,10 @@ from .backtesting.forecasters import Forecasts, forecasters, forecasts_of
 from .backtesting.scores import CHANCES, by_group, paired, scored, stacked
 from .backtesting.walk import Walk, first_day, outcomes_of, steps_of
 from .executor import Scheduler, executor_for
-from .fit import load_all
 from .fitting.added_files import claim_added
 from .fitting.families import BEST, PAPERS, default_model
 from .fitting.leagues import LeagueOptions, Overrides, Signals, league_default
+from .fitting.reading import load_all
 from .run import Result, Run, as_list, check_numbers, command_line, stage
 
 BASE_RATES, ODDS = "base rates", "closing odds"

@@ -9,9 +9,9 @@ import pandas as pd
 import xarray as xr
 
 from ..data import defaults
-from ..data.cutoff import DayLike, cutoff_of
+from ..data.cutoff import DayLike
 from ..data.errors import CutlineError, unknown
-from ..data.load import SeasonLike, load_season
+from ..data.load import SeasonLike
 from ..models.elo import Model
 from ..models.fit import INTERVAL, Fit, Method
 from ..models.scores import POISSON, SCORES
@@ -19,9 +19,13 @@ from .comparison.bootstrap import bootstrap
 from .comparison.decisions import decisions
 from .comparison.evidence import likelihood_table, loo_table
 from .comparison.sensitivity import DRIVER_COLUMNS, WIDTHS, drivers, prior_draws, with_priors_scaled
-from .fit import choose_model, fit_methods, load_all
-from .fitting.families import PAPERS, choose_method, default_model, family_of, regression_fit
-from .fitting.training import training_for
+from .fitting.families import (
+    PAPERS,
+    family_of,
+    fit_methods,
+    regression_fit,
+)
+from .fitting.reading import read_training
 from .run import Run, as_list, check_numbers, command_line, stage
 from .summaries.outlook import Outlook, outlook
 from .thresholds import ThresholdsResult, simulate_fit, thresholds_for
@@ -112,7 +116,8 @@ def compare(
     `model` and `scores` choose the one whose methods and priors are varied. It is ranked against
     every other scoreline distribution and the other model, or only those named in `against`.
     """
-    command = command_line("compare", locals(), "seasons")
+    arguments = dict(locals())
+    command = command_line("compare", arguments, "seasons")
     if not seasons:
         raise CutlineError("Name at least one season to compare the models on.")
     check_numbers(runs=runs, seed=seed, threads=threads)
@@ -121,13 +126,7 @@ def compare(
             raise unknown("model or scoreline distribution", name, RIVALS)
     seconds: dict[str, float] = {}
     with stage("reading", seconds):
-        first = load_season(seasons[0], format=format, ratings=ratings, add=add, aliases=aliases)
-        rest = [load_season(each, format=format, aliases=aliases) for each in seasons[1:]]
-        learn_from = [*([first, *rest] if rest else []), *load_all(fit_on, aliases, format)]
-        model = model or default_model(first, method, PAPERS)
-        chosen = choose_model(method, model, scores, priors, None)
-        method, cutoff = choose_method(method, model), cutoff_of(first, as_of, matchday)
-        training = training_for(first, learn_from, rating_scale, cutoff, model)
+        chosen, training = read_training(seasons, arguments)
     if len(training.matches) > MOST_MATCHES:
         raise CutlineError(
             f"compare refits the model hundreds of times, so it takes at most {MOST_MATCHES:,} "

@@ -18,8 +18,9 @@ from ..data.parsing.stages import parse_round
 from ..models.ratings import ratings_at
 from ..simulation.cup import OpenDraw
 from ..simulation.play import available_cores
-from .fit import FitResult, choose_model, fit_methods, load_all
-from .fitting.families import choose_method, strengths_of
+from .fit import FitResult
+from .fitting.families import choose_method, choose_model, fit_methods, strengths_of
+from .fitting.reading import load_all
 from .fitting.training import training_for
 from .forecasting.outcomes import chance_rows
 from .run import Run, as_list, check_numbers, command_line, stage

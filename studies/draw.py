@@ -27,7 +27,9 @@ from .drawing.seeding import SEEDINGS, Seeding, field_ratings, seeded, title_hol
 from .drawing.seeding_effects import SeedingEffects, group_arms, seeding_effects
 from .drawing.trials import BATCHES, SCHEDULES, Arm, Player
 from .executor import Scheduler, executor_for
-from .fit import FitResult, choose_model, fit_methods, load_all
+from .fit import FitResult
+from .fitting.families import choose_model, fit_methods
+from .fitting.reading import load_all
 from .fitting.training import earlier_seasons, training_for
 from .run import Result, Run, check_numbers, command_line, stage
 

@@ -9,17 +9,16 @@ import pandas as pd
 import xarray as xr
 
 from ..data import defaults
-from ..data.cutoff import DayLike, cutoff_of
+from ..data.cutoff import DayLike
 from ..data.errors import CutlineError
-from ..data.load import SeasonLike, load_season
-from ..data.season import Season
-from ..models.elo import Model
+from ..data.load import SeasonLike
 from ..models.fit import Fit, Method
 from ..models.stored import to_tree
-from .fitting.families import METHODS, PAPERS, choose_method, default_model, family_of
+from .fitting.families import choose_method, family_of, fit_methods
 from .fitting.predictive import check_table, pointwise_groups, replayed_statistics
-from .fitting.training import Training, training_for
-from .run import Result, Run, as_list, check_numbers, command_line, stage
+from .fitting.reading import read_training
+from .fitting.training import Training
+from .run import Result, Run, check_numbers, command_line, stage
 
 MOST_POINTWISE_MATCHES = 2500  # Past this, a value for each draw and match would fill the memory.
 
@@ -121,50 +120,14 @@ def fit(
     `ratings`, `rating_scale`, `add` and `matchday` apply to the first season. Nothing later
     than its cut-off is taken from the others.
     """
-    command = command_line("fit", locals(), "seasons")
+    arguments = dict(locals())
+    command = command_line("fit", arguments, "seasons")
     if not seasons:
         raise CutlineError("Name at least one season to fit.")
     check_numbers(seed=seed)
     seconds: dict[str, float] = {}
     with stage("reading", seconds):
-        first = load_season(seasons[0], format=format, ratings=ratings, add=add, aliases=aliases)
-        rest = [load_season(each, format=format, aliases=aliases) for each in seasons[1:]]
-        model = model or default_model(first, method, PAPERS)
-        chosen = choose_model(method, model, scores, priors, rho)
-        named = [*([first, *rest] if rest else []), *load_all(fit_on, aliases, format)]
-        cutoff = cutoff_of(first, as_of, matchday)
-        training = training_for(first, named, rating_scale, cutoff, model)
-    fits = fit_methods(choose_method(method, model), chosen, training, seed, seconds)
+        chosen, training = read_training(seasons, arguments)
+    fits = fit_methods(choose_method(method, chosen.name), chosen, training, seed, seconds)
     run = Run(command, training.sources, seed, seconds=seconds)
     return FitResult(run, training.notes, training, fits)
-
-
-def choose_model(
-    method: str | None, model: str, scores: str, priors: Mapping[str, str] | None, rho: float | None
-) -> Model:
-    choose_method(method, model)
-    if rho is not None and not -1 <= rho <= 1:
-        raise CutlineError(f"--rho must lie between -1 and 1, not {rho}.")
-    chosen = family_of(model).model(scores, priors, {} if rho is None else {"rho": rho})
-    if priors and method == "mle":
-        raise CutlineError("An MLE has no priors. Drop --prior, or use --method bayes or both.")
-    return chosen
-
-
-def fit_methods(
-    method: str, model: Model, training: Training, seed: int, seconds: dict[str, float]
-) -> dict[Method, Fit]:
-    fits: dict[Method, Fit] = {}
-    for each in METHODS[method]:
-        with stage(f"fitting ({each})", seconds):
-            fits[each] = family_of(model.name).fit(each, model, training, seed)
-    return fits
-
-
-def load_all(
-    seasons: SeasonLike | Sequence[SeasonLike],
-    aliases: str | Path | None,
-    format: str | Path | None = None,
-) -> list[Season]:
-    """Seasons to learn from. They may be of other competitions, so `format` is only a default."""
-    return [load_season(each, aliases=aliases, default_format=format) for each in as_list(seasons)]

@@ -10,9 +10,9 @@ import pandas as pd
 import xarray as xr
 
 from ..data import defaults
-from ..data.cutoff import DayLike, cutoff_of
+from ..data.cutoff import DayLike
 from ..data.errors import unknown
-from ..data.load import SeasonLike, load_season
+from ..data.load import SeasonLike
 from ..data.season import Season
 from ..models import elo
 from ..models.diagnostics import describe
@@ -25,9 +25,14 @@ from ..simulation.play import Tournament, season_tournament
 from ..simulation.rules import Schedule, schedule_of
 from ..simulation.standings import standings
 from ..simulation.tally import Tally
-from .fit import FitResult, choose_model, fit_methods, load_all
-from .fitting.families import PAPERS, choose_method, default_model, strengths_of
-from .fitting.training import Training, training_for
+from .fit import FitResult
+from .fitting.families import (
+    choose_method,
+    fit_methods,
+    strengths_of,
+)
+from .fitting.reading import read_training
+from .fitting.training import Training
 from .run import Run, check_numbers, command_line, stage
 from .summaries.estimate import draws_for
 from .summaries.outlook import Outlook, interval_notes, labelled_by, outlook, simulate
@@ -128,29 +133,29 @@ def thresholds(
     With `schedule="pots"`, the fixtures are those of random draws from the pots. With "uefa",
     the draws obey the format's other rules too.
     """
-    command = command_line("thresholds", locals(), "season")
+    arguments = dict(locals())
+    command = command_line("thresholds", arguments, "season")
     check_numbers(runs=runs, seed=seed, threads=threads)
     seconds: dict[str, float] = {}
     with stage("reading", seconds):
-        loaded = load_season(season, format=format, ratings=ratings, add=add, aliases=aliases)
-        model = model or default_model(loaded, method, PAPERS)
-        chosen = choose_model(method, model, scores, priors, rho)
-        cutoff = cutoff_of(loaded, as_of, matchday)
-        training = training_for(
-            loaded, load_all(fit_on, aliases, format), rating_scale, cutoff, model
-        )
+        chosen, training = read_training([season], arguments)
     run = Run(command, training.sources, seed, runs, seconds)
-    return thresholds_for(training, chosen, choose_method(method, model), schedule, run, threads)
+    return thresholds_for(training, chosen, method, schedule, run, threads)
 
 
 def thresholds_for(
-    training: Training, model: elo.Model, method: str, schedule: str, run: Run, threads: int | None
+    training: Training,
+    model: elo.Model,
+    method: str | None,
+    schedule: str,
+    run: Run,
+    threads: int | None,
 ) -> ThresholdsResult:
     """The work of `thresholds`, once its input is read and checked."""
     season, seed = training.season, run.seed
     assert seed is not None
     tournament = tournament_of(season, schedule, seed)
-    fits = fit_methods(method, model, training, seed, run.seconds)
+    fits = fit_methods(choose_method(method, model.name), model, training, seed, run.seconds)
     tallies = {}
     for name, fit in fits.items():
         with stage(f"simulating ({name})", run.seconds) as progress:

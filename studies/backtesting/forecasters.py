@@ -14,8 +14,7 @@ from ...models.strengths import Floats
 from ...simulation.rules import schedule_of
 from ..executing.tasks import Progress, task_threads
 from ..executor import Executor
-from ..fit import choose_model
-from ..fitting.families import METHODS, choose_method
+from ..fitting.families import METHODS, choose_method, choose_model
 from ..fitting.leagues import METHOD_OF, LeagueModel, LeagueOptions, league_model
 from .final_tables import TableCheck, check_table, checkpoints
 from .leagues import LeagueWalk

@@ -15,6 +15,7 @@ from ...models.fit import Fit, Method
 from ...models.limits import check_limits
 from ...models.mle import fit_mle
 from ...models.strengths import Floats, Rates, Strengths
+from ..run import stage
 from .leagues import METHOD_OF
 from .training import Training
 
@@ -100,3 +101,25 @@ def fitted_rates(
     fit: Fit, draws: Mapping[str, Floats], matches: RatedMatches, rows: slice = slice(None)
 ) -> Rates:
     return family_of(fit.model.name).rates(fit.model.scores, draws, matches, rows)
+
+
+def choose_model(
+    method: str | None, model: str, scores: str, priors: Mapping[str, str] | None, rho: float | None
+) -> Model:
+    choose_method(method, model)
+    if rho is not None and not -1 <= rho <= 1:
+        raise CutlineError(f"--rho must lie between -1 and 1, not {rho}.")
+    chosen = family_of(model).model(scores, priors, {} if rho is None else {"rho": rho})
+    if priors and method == "mle":
+        raise CutlineError("An MLE has no priors. Drop --prior, or use --method bayes or both.")
+    return chosen
+
+
+def fit_methods(
+    method: str, model: Model, training: Training, seed: int, seconds: dict[str, float]
+) -> dict[Method, Fit]:
+    fits: dict[Method, Fit] = {}
+    for each in METHODS[method]:
+        with stage(f"fitting ({each})", seconds):
+            fits[each] = family_of(model.name).fit(each, model, training, seed)
+    return fits

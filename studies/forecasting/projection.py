@@ -22,9 +22,8 @@ from ...simulation.known import Known, known_of
 from ...simulation.play import Block, Tournament, play, season_tournament
 from ...simulation.proofs import Proofs
 from ...simulation.tally import Span, Tally
-from ..fit import choose_model, fit_methods, load_all
 from ..fitting.added_files import claim_added
-from ..fitting.families import BEST, default_model, strengths_of
+from ..fitting.families import BEST, choose_model, default_model, fit_methods, strengths_of
 from ..fitting.league_fit import LeagueFit, fit_league
 from ..fitting.leagues import (
     METHOD_OF,
@@ -35,6 +34,7 @@ from ..fitting.leagues import (
     league_default,
     league_model,
 )
+from ..fitting.reading import load_all
 from ..fitting.saved_fit import saved_training
 from ..fitting.training import Training, training_for
 from ..run import as_list, check_numbers, stage

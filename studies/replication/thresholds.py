@@ -12,7 +12,7 @@ from ...data.season import Season
 from ...models.elo import elo_model
 from ...models.fit import Fit, Method
 from ...models.ratings import opening_ratings
-from ..fit import fit_methods
+from ..fitting.families import fit_methods
 from ..fitting.training import training_for
 from ..run import FEWEST_RUNS, Result, Run, check_numbers, command_line, stage
 from ..summaries.published import beside, published
