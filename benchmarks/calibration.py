@@ -25,8 +25,8 @@ from cutline.models.bayes import fit_bayes
 from cutline.models.fit import Fit
 from cutline.models.ratings import opening_ratings
 from cutline.simulation.rules import schedule_of
+from cutline.studies.executing.executor import executor_for
 from cutline.studies.executing.tasks import task_threads
-from cutline.studies.executor import executor_for
 from cutline.studies.fitting.families import FAMILIES, strengths_of
 from cutline.studies.fitting.training import training_for
 from cutline.studies.summaries.outlook import outlook, simulate
