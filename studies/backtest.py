@@ -21,7 +21,7 @@ from .backtesting.baselines import base_rates, closing_odds
 from .backtesting.forecasters import Forecasts, forecasters, forecasts_of
 from .backtesting.scores import CHANCES, by_group, paired, scored, stacked
 from .backtesting.walk import Walk, first_day, outcomes_of, steps_of
-from .executor import Scheduler, executor_for
+from .executing.executor import Scheduler, executor_for
 from .fitting.added_files import claim_added
 from .fitting.families import BEST, PAPERS, default_model
 from .fitting.leagues import LeagueOptions, Overrides, Signals, league_default

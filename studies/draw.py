@@ -26,7 +26,7 @@ from .drawing.notes import matchday_notes, seeding_notes
 from .drawing.seeding import SEEDINGS, Seeding, field_ratings, seeded, title_holder
 from .drawing.seeding_effects import SeedingEffects, group_arms, seeding_effects
 from .drawing.trials import BATCHES, SCHEDULES, Arm, Player
-from .executor import Scheduler, executor_for
+from .executing.executor import Scheduler, executor_for
 from .fit import FitResult
 from .fitting.families import choose_model, fit_methods
 from .fitting.reading import load_all

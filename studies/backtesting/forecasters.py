@@ -12,8 +12,8 @@ from ...models.elo import Model
 from ...models.fit import Method
 from ...models.strengths import Floats
 from ...simulation.rules import schedule_of
+from ..executing.executor import Executor
 from ..executing.tasks import Progress, task_threads
-from ..executor import Executor
 from ..fitting.families import METHODS, choose_method, choose_model
 from ..fitting.leagues import METHOD_OF, LeagueModel, LeagueOptions, league_model
 from .final_tables import TableCheck, check_table, checkpoints

@@ -23,7 +23,7 @@ from ...simulation.play import Tournament, play, season_tournament
 from ...simulation.rules import Schedule
 from ...simulation.streams import substream
 from ...simulation.tally import Tally
-from ..executor import Executor
+from ..executing.executor import Executor
 from ..fitting.families import strengths_of
 from ..fitting.training import Training
 from ..run import stage

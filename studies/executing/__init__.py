@@ -1,1 +1,1 @@
-"""The parts of `executor`."""
+"""Runs lists of seeded tasks, here or on a cluster. Start at `executor`."""

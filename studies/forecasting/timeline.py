@@ -9,7 +9,7 @@ import pandas as pd
 from ...data.cutoff import Cutoff, cutoff_of, known_at
 from ...data.errors import CutlineError
 from ...models.fit import INTERVAL
-from ..executor import executor_for
+from ..executing.executor import executor_for
 from ..run import stage
 from ..summaries.outlook import Outlook, outlook
 from .projection import Inputs, project

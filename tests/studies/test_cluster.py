@@ -23,7 +23,7 @@ from cutline import reports, studies
 from cutline.data.bundled import FOLDER
 from cutline.data.errors import CutlineError
 from cutline.studies.executing import cluster as remote
-from cutline.studies.executor import executor_for
+from cutline.studies.executing.executor import executor_for
 from cutline.studies.run import listener
 
 ROOT = Path(__file__).parents[2]

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from cutline.data.errors import CutlineError
 from cutline.studies.executing import helper, local
+from cutline.studies.executing.executor import executor_for
 from cutline.studies.executing.tasks import task_threads
-from cutline.studies.executor import executor_for
 
 
 def ignore(done):
@@ -121,7 +121,7 @@ def test_ctrl_c_drops_the_tasks_that_have_not_begun():
 SCRIPT = """
 import os, signal, time
 from cutline.studies.executing import helper, local
-from cutline.studies.executor import executor_for
+from cutline.studies.executing.executor import executor_for
 
 local.SECONDS_FOR_A_HELPER, helper.most_helpers, parent = 1e-9, lambda: 1, os.getpid()
 signal.signal(signal.SIGINT, lambda *_: os._exit(130))  # As the command does.

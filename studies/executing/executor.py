@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
-from ..data.errors import CutlineError
-from .executing.local import Local
-from .executing.tasks import Outcome, Progress
+from ...data.errors import CutlineError
+from .local import Local
+from .tasks import Outcome, Progress
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -49,8 +49,8 @@ def executor_for(scheduler: Scheduler = None, threads: int | None = None) -> Ite
             "--scheduler needs Dask, which is not installed. "
             'In a checkout of cutline, run: pip install ".[cluster]"'
         )
-    from .executing.cluster import Remote
-    from .executing.connection import connected
+    from .cluster import Remote
+    from .connection import connected
 
     with connected(scheduler) as client:
         remote = Remote(client)
