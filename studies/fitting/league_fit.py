@@ -86,6 +86,7 @@ def fit_league(
             f"There is no played match of this league to fit on: {season.name} has no results"
             f"{' before the cut-off' * (cutoff is not None)}. Name the season before with --fit-on."
         )
+    model.check_rho(used)
     notes = [*season.notes, *_gaps(model, used)]
     notes += [
         f"{each.campaign.season.name} is left out: it has no earlier results of this league, nor "

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from ...data.errors import CutlineError, unknown
 from ...data.season import Season
 from ...models.elo import Model
@@ -12,7 +14,9 @@ from ...models.league.constants import NEVER, Constants, Form, constants_of
 from ...models.league.evidence import SIGNALS
 from ...models.league.track import Track
 from ...models.league.walk import walk
+from ...models.limits import check_limits
 from ...models.scores import DIXON_COLES, POISSON
+from ...models.strengths import Rates
 from ..run import as_list
 
 Signals = str | Sequence[str] | None
@@ -49,6 +53,12 @@ class LeagueModel(Model):
                     f"{MOST_CLUBS} at most. Choose another model."
                 )
         return walk(lineage.campaigns_of(seasons, self.signals, self.congestion), self.constants)
+
+    def check_rho(self, tracks: Sequence[Track]) -> None:
+        """Refuse a rho of the user's that would be clipped in too many of these results."""
+        if rho := self.fixed.get("rho"):
+            home, away = np.exp(np.concatenate([each.log_rates for each in tracks])).T[:, None]
+            check_limits(self, Rates(home, away, self.scores, {"rho": np.array([rho])}))
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,16 @@ def test_a_rho_that_is_given_is_held(model):
         assert (result.projection.strengths[result.projection.lead].parameters["rho"] == rho).all()
 
 
+@both
+@pytest.mark.parametrize("rho", [0.9, -0.9])
+def test_a_rho_that_would_be_clipped_is_refused(model, rho):
+    message = f"--rho {rho} is past the limit for rho"
+    with pytest.raises(CutlineError, match=message):
+        forecast(NOW, **MIDWAY, model=model, rho=rho)
+    with pytest.raises(CutlineError, match=message):
+        backtest(NOW, fit_on=LAST, model=model, constants={"rho": rho}, runs=200)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
