@@ -13,8 +13,7 @@ from ..data.format import Bracket, KnockoutRound
 from ..data.season import Season
 from ..data.ties import Tie
 from ..models.jit import compiled
-from ..models.strengths import Floats, Singles, Strengths
-from .known import Indices
+from ..models.strengths import Floats, Indices, Singles, Strengths
 from .odds import Odds
 from .openings import Progress, entry_depths
 from .play import Block

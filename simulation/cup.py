@@ -10,9 +10,8 @@ import numpy as np
 
 from ..data.format import KnockoutRound
 from ..models.jit import compiled
-from ..models.strengths import Strengths
+from ..models.strengths import Indices, Strengths
 from .bracket import Bytes, Rounds, count_depths
-from .known import Indices
 from .streams import random_fraction, random_word, substream
 
 _SEASONS_IN_BLOCK = 4000
@@ -27,20 +26,20 @@ class OpenDraw:
         self._clubs, self._seats = strengths.attack.shape[1], 2 ** len(rounds)
         self._undrawn = np.setdiff1d(np.arange(self._clubs), drawn)
 
-    def count(self, draw: int, runs: int, counts: Indices) -> None:
-        """Add to `counts`, by half, club and round from the second, how often it is reached."""
-        tables, clubs = self._rounds.tables(draw), self._clubs
+    def count(self, runs_by_draw: Indices, draw: int) -> Indices:
+        """By half, club and round from the second: how often that draw's seasons reach it."""
+        tables, clubs, runs = self._rounds.tables(draw), self._clubs, int(runs_by_draw[draw])
+        counts = np.zeros((2, clubs, len(tables)), np.int64)
         if clubs < self._seats:
             tables = np.pad(tables, [(0, 0), (0, 0), (0, 1), (0, 1)])
         for first in range(0, runs, _SEASONS_IN_BLOCK):
-            seasons, stream = (
-                min(_SEASONS_IN_BLOCK, runs - first),
-                substream(self._seed, draw, first),
-            )
+            seasons = min(_SEASONS_IN_BLOCK, runs - first)
+            stream = substream(self._seed, draw, first)
             seated = _seat(self._drawn, self._undrawn, self._seats, seasons, substream(stream, 0))
             depth = np.ones((clubs, seasons), np.uint8)
             self._rounds.play(tables, seated, depth, substream(stream, 1), depth)
             count_depths(depth - 1, min(max(runs // 2 - first, 0), seasons), counts)
+        return counts
 
 
 @compiled

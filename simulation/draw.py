@@ -53,7 +53,6 @@ class NoLegalDraw(CutlineError):
             f"{verdict.format(season.name)}: {reason}. Correct the teams' pot or association "
             "column, or relax the rules under [draw] in a format file."
         )
-        self.reason = reason
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,8 @@ import numpy as np
 
 from ..data.format import Awards, Bracket
 from ..models.jit import compiled
-from ..models.strengths import Floats
+from ..models.strengths import Floats, Indices
 from .bracket import Bytes, Runs
-from .known import Indices
 from .openings import entry_depths
 from .rules import Schedule
 from .scorelines import Scorelines

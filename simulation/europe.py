@@ -3,9 +3,8 @@
 import numpy as np
 
 from ..models.jit import compiled
-from ..models.strengths import Floats
+from ..models.strengths import Floats, Indices
 from .bracket import Bytes
-from .known import Indices
 from .streams import random_fraction, random_word
 
 

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from ..data.assume import DRAW, Assumption
 from ..data.season import Season
+from ..models.strengths import Indices
 from .scorelines import Factors, Scorelines, decode, encode
-
-Indices = NDArray[np.int64]
 
 OPEN = -1
 

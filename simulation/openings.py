@@ -11,7 +11,7 @@ from ..data.errors import CutlineError
 from ..data.format import Bracket
 from ..data.season import Season
 from ..data.ties import Tie, knockout_matches, ties_of
-from .known import Indices
+from ..models.strengths import Indices
 from .standings import standings
 
 

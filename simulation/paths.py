@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..models.jit import compiled
-from .known import OPEN, Indices, Known
+from ..models.strengths import Indices
+from .known import OPEN, Known
 from .play import Block, Tournament
 from .rules import DRAWN, HOME, LOST, WON
 from .scorelines import Scorelines

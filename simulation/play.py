@@ -10,9 +10,9 @@ from itertools import pairwise
 import numpy as np
 
 from ..data.season import Season
-from ..models.strengths import Strengths
+from ..models.strengths import Indices, Strengths
 from .deciders import play_deciders
-from .known import OPEN, Indices, Known, given_outcomes, nothing_known
+from .known import OPEN, Known, given_outcomes, nothing_known
 from .moving import Moving, play_out
 from .ranking import Tables, rank_seasons
 from .rules import Rules, Schedule, rules_of, schedule_of
@@ -93,6 +93,11 @@ def play(
         pool.shutdown(cancel_futures=True)
 
 
+def runs_by_draw(runs: int, draws: int) -> Indices:
+    """As `play` shares them out: the first draws take what is left over."""
+    return np.asarray(runs // draws + (np.arange(draws) < runs % draws))
+
+
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -108,8 +113,9 @@ def _blocks(
     if not pooled:
         to_draw = _factors(strengths, schedules[0], known, slice(task.start, task.stop))
 
+    quotas = runs_by_draw(runs, len(strengths))
     for draw in task:
-        draw_runs = runs // len(strengths) + (draw < runs % len(strengths))
+        draw_runs = int(quotas[draw])
         edges = _block_edges(draw_runs, matches, pooled)
         for number, (first, end) in enumerate(pairwise(edges)):
             schedule = schedules[(draw * (len(edges) - 1) + number) % len(schedules)]

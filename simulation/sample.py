@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .known import Indices, Known
-from .play import Block
+from ..models.strengths import Indices
+from .known import Known
+from .play import Block, runs_by_draw
 from .ranking import Tables
 from .rules import Schedule
 from .scorelines import Scorelines, decode
@@ -18,8 +19,7 @@ class Sample:
 
     def __init__(self, known: Known, clubs: int, draws: int, runs: int) -> None:
         size = min(MOST_SEASONS, runs, _MOST_CELLS // (len(known.outcome) + clubs))
-        # As `play` shares out the runs, so that no draw is asked for more than it has.
-        quotas = size // draws + (np.arange(draws) < size % draws)
+        quotas = runs_by_draw(size, draws)  # So no draw is asked for more than it has.
         self.draw = np.repeat(np.arange(draws), quotas)
         self.tables = Tables(np.empty((clubs, size), np.int32), np.empty((clubs, size), np.uint8))
         self._known, self._rows = known, np.flatnonzero(~known.has_score)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..models.jit import compiled
-from .known import Indices
+from ..models.strengths import Indices
 from .play import Block
 from .scorelines import Scorelines
 from .tally import Counts

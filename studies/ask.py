@@ -21,7 +21,6 @@ from ..simulation.sample import goals_of
 from ..simulation.tally import Counts
 from .fit import FitResult
 from .fitting.leagues import Overrides, Signals
-from .forecast import RUNS
 from .forecasting.projection import Projection, Request, project, read_inputs
 from .forecasting.question import Fact, Term, Values, parse_question
 from .forecasting.settled import play_off_notes
@@ -66,7 +65,7 @@ def ask(
     signals: Signals = None,
     hot: bool | None = None,
     constants: Overrides = None,
-    runs: int = RUNS,
+    runs: int = defaults.FORECAST_RUNS,
     seed: int = defaults.SEED,
     threads: int | None = None,
     format: str | Path | None = None,

@@ -19,19 +19,17 @@ from ..data.qualifying import COMPETITIONS
 from ..data.season import Season, Source
 from ..data.text_table import listed
 from ..models.fit import INTERVAL, Method
-from ..models.strengths import Floats
+from ..models.strengths import Floats, Indices
 from ..simulation.bracket import Knockouts
 from ..simulation.earnings import Earnings
-from ..simulation.known import Indices
 from ..simulation.openings import Progress, entry_depths, progress_of
-from ..simulation.play import Block, play
+from ..simulation.play import Block, play, runs_by_draw
 from ..simulation.streams import substream
 from .forecast import forecast
 from .forecasting.outcomes import chance_rows, mean_of
 from .forecasting.projection import Inputs, Projection, Request, project, read_inputs
 from .run import Result, Run, check_numbers, command_line, stage
 
-RUNS = defaults.COEFFICIENT_RUNS
 SPOTS = 2
 ZONE = "performance-spot"
 _SEASONS_AT_ONCE = 100_000
@@ -57,7 +55,7 @@ def coefficients(
     model: str | None = None,
     scores: str | None = None,
     priors: Mapping[str, str] | None = None,
-    runs: int = RUNS,
+    runs: int = defaults.COEFFICIENT_RUNS,
     seed: int = defaults.SEED,
     threads: int | None = None,
     ratings: str | Path | None = None,
@@ -270,7 +268,7 @@ def _simulate(
     played, bins = np.zeros(draws * 2, np.int64), np.zeros((len(clubs), _BINS), np.int64)
     for batch, first in enumerate(range(0, runs, _SEASONS_AT_ONCE)):
         size = min(_SEASONS_AT_ONCE, runs - first)
-        quotas = size // draws + (np.arange(draws) < size % draws)  # As `play` shares them out.
+        quotas = runs_by_draw(size, draws)
         totals = np.repeat(start[:, None], size, axis=1)
         for each in competitions:
             each.add_points(method, batch, quotas.cumsum() - quotas, totals)

@@ -1,8 +1,8 @@
 """Who wins a domestic cup, from the clubs that are left in it?"""
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,8 @@ from ..data.load import SeasonLike, load_season
 from ..data.parsing.stages import parse_round
 from ..models.ratings import ratings_at
 from ..simulation.cup import OpenDraw
-from ..simulation.play import available_cores
+from ..simulation.play import runs_by_draw
+from .executing.executor import executor_for
 from .fit import FitResult
 from .fitting.families import choose_method, choose_model, fit_methods, strengths_of
 from .fitting.reading import load_all
@@ -26,7 +27,6 @@ from .forecasting.outcomes import chance_rows
 from .run import Run, as_list, check_numbers, command_line, stage
 from .summaries.estimate import draws_for
 
-RUNS = defaults.FORECAST_RUNS
 _NAMES = {2: "final", 4: "semi-final", 8: "quarter-final"}
 
 
@@ -48,7 +48,7 @@ def cup(
     priors: Mapping[str, str] | None = None,
     fit_on: SeasonLike | Sequence[SeasonLike] = (),
     rating_scale: str | None = None,
-    runs: int = RUNS,
+    runs: int = defaults.FORECAST_RUNS,
     seed: int = defaults.SEED,
     threads: int | None = None,
     aliases: str | Path | None = None,
@@ -76,14 +76,13 @@ def cup(
     teams, ratings = entered.field.clubs.index, ratings_at(training.season, None)["elo"]
     drawn = teams.get_indexer(pd.Index([team for tie in entered.drawn for team in tie]))
     zones, draws, tables = [*(each.stage for each in rounds[1:]), "winner"], draws_for(runs), []
-    quotas = runs // draws + (np.arange(draws) < runs % draws)
+    quotas = runs_by_draw(runs, draws)
     for each, fit in fits.items():
-        with stage(f"simulating ({each})", seconds):
+        with stage(f"simulating ({each})", seconds) as progress, executor_for(None, threads) as run:
             strengths = strengths_of(fit, training.field(ratings), draws, seed)
             draw = OpenDraw(rounds, strengths, drawn.reshape(-1, 2).astype(np.int64), seed)
-            counts = np.zeros((draws, 2, len(teams), len(zones)), np.int64)
-            with ThreadPoolExecutor(threads or available_cores()) as pool:
-                list(pool.map(draw.count, range(draws), quotas.tolist(), counts))
+            task = partial(draw.count, quotas)
+            counts = np.array(run.map(task, draws, progress, nogil=True))
         hits = dict(zip(zones, np.moveaxis(counts, -1, 0), strict=True))
         tables.append(
             chance_rows(each, teams, hits, np.c_[quotas // 2, -(-quotas // 2)][..., None])

@@ -30,11 +30,10 @@ from .executing.executor import Scheduler, executor_for
 from .fit import FitResult
 from .fitting.families import choose_model, fit_methods
 from .fitting.reading import load_all
-from .fitting.training import earlier_seasons, training_for
+from .fitting.training import MOST_UNRATED, earlier_seasons, training_for
 from .run import Result, Run, check_numbers, command_line, stage
 
 MOST_SCHEDULES = 100_000
-_MOST_UNRATED = 0.25
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -221,7 +220,7 @@ def _effects(
 def _require_ratings(season: Season) -> None:
     """Whatever the model, since ratings measure a schedule and make the pots."""
     unrated = season.clubs.index.difference(pd.Index(season.ratings["team"]), sort=False)
-    if len(unrated) > _MOST_UNRATED * len(season.clubs):
+    if len(unrated) > MOST_UNRATED * len(season.clubs):
         raise CutlineError(
             f"{len(unrated)} of the {len(season.clubs)} clubs of {season.name} have no rating, and "
             f"weighing a draw allows a quarter at most: {listed(list(unrated))}. Give ratings for "

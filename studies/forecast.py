@@ -14,7 +14,6 @@ from ..data.assume import OUTCOMES
 from ..data.cutoff import DayLike
 from ..data.errors import unknown
 from ..data.load import SeasonLike
-from ..data.season import Season
 from ..models.fit import Method
 from ..simulation.rules import schedule_of
 from ..simulation.sample import Sample, goals_of
@@ -33,7 +32,6 @@ from .run import Run, command_line, stage
 from .summaries.outlook import interval_notes, labelled_by, outlook
 from .thresholds import SimulatedResult
 
-RUNS = defaults.FORECAST_RUNS
 _RATES_AT_ONCE = 20_000
 
 
@@ -46,10 +44,6 @@ class ForecastResult(SimulatedResult):
     sample: Sample
     road: Road | None  # The knockout rounds and their money, where the format has them.
     europe: Europe | None
-
-    @property
-    def season(self) -> Season:
-        return self.training.season
 
     @cached_property
     def standings(self) -> pd.DataFrame:
@@ -152,7 +146,7 @@ def forecast(
     signals: Signals = None,
     hot: bool | None = None,
     constants: Overrides = None,
-    runs: int = RUNS,
+    runs: int = defaults.FORECAST_RUNS,
     seed: int = defaults.SEED,
     threads: int | None = None,
     format: str | Path | None = None,

@@ -26,11 +26,7 @@ from ..simulation.rules import Schedule, schedule_of
 from ..simulation.standings import standings
 from ..simulation.tally import Tally
 from .fit import FitResult
-from .fitting.families import (
-    choose_method,
-    fit_methods,
-    strengths_of,
-)
+from .fitting.families import choose_method, fit_methods, strengths_of
 from .fitting.reading import read_training
 from .fitting.training import Training
 from .run import Run, check_numbers, command_line, stage
@@ -49,6 +45,10 @@ SCHEDULES: dict[str, Callable[[Season, int], list[Schedule]]] = {
 class SimulatedResult(FitResult, Outlook):
     """A fit with its simulated seasons. The posterior holds the per-draw curves too."""
 
+    @property
+    def season(self) -> Season:
+        return self.training.season
+
     def _groups(self) -> dict[str, xr.Dataset]:
         assert self.draws is not None
         return super()._groups() | {"thresholds": self.draws}
@@ -57,10 +57,6 @@ class SimulatedResult(FitResult, Outlook):
 @dataclass(frozen=True, eq=False, repr=False)
 class ThresholdsResult(SimulatedResult):
     tournament: Tournament
-
-    @property
-    def season(self) -> Season:
-        return self.training.season
 
     @cached_property
     def ratings(self) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from ...models.elo import Field, RatedMatches
 from ...models.ratings import opening_ratings, rated_results, unrated_distribution
 from .rating_scale import on_common_scale
 
-_MOST_UNRATED = 0.25
+MOST_UNRATED = 0.25
 _UNDATED = (
     "has results with no date, which its dated ratings may have seen (fill in the dates, or leave "
     "elo_date empty for pre-season ratings)"
@@ -178,7 +178,7 @@ def unrated_notes(season: Season, model: str = "elo") -> list[str]:
             f"No rating for {', '.join(unrated)}: started from a wide range at the low end of the "
             f"field ({low_end(elo.to_numpy()):.0f}), and learnt from results."
         ]
-    if len(unrated) > _MOST_UNRATED * len(elo):
+    if len(unrated) > MOST_UNRATED * len(elo):
         raise CutlineError(
             f"{len(unrated)} of the {len(elo)} clubs of {season.name} have no rating, and the Elo "
             f"model allows a quarter at most: {', '.join(unrated)}. Give ratings for the whole "

@@ -65,5 +65,4 @@ def _positions(method: Method, teams: "pd.Index[str]", ranks: range, tally: Tall
     hits = np.stack([tally.by_club((rank, rank)) for rank in ranks], axis=-1)
     found = estimate(hits, tally.runs[:, :, None, None], interval=method == "bayes")
     index = pd.MultiIndex.from_product([[method], teams, ranks], names=["method", "team", "rank"])
-    columns = ("probability", "lower", "upper", "mcse")
-    return pd.DataFrame({c: getattr(found, c).ravel() for c in columns}, index).reset_index()
+    return pd.DataFrame(found.columns(), index).reset_index()

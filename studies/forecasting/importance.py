@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...data.assume import OUTCOMES
 from ...models.fit import Method
-from ...simulation.known import Indices
+from ...models.strengths import Indices
 from ...simulation.swings import Swings
 from ..summaries.outlook import open_lines_of
 from .projection import Projection

@@ -11,10 +11,9 @@ import pandas as pd
 from ...data.errors import CutlineError
 from ...data.format import Bracket
 from ...models.fit import INTERVAL, Method
-from ...models.strengths import Floats
+from ...models.strengths import Floats, Indices
 from ...simulation.bracket import Knockouts, count_depths
 from ...simulation.earnings import Earnings, add_to_bins
-from ...simulation.known import Indices
 from ...simulation.openings import Progress, progress_of
 from ...simulation.play import Block
 from ...simulation.sample import Sample

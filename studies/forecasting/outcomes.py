@@ -20,16 +20,10 @@ def chance_rows(
 ) -> pd.DataFrame:
     """As a forecast's `chances`. Each zone's `hits`, and `runs`, are by (draw, half, club)."""
     found = estimate(np.stack(list(hits.values()), 2), runs[..., None], interval=method == "bayes")
-    return pd.DataFrame(
-        {
-            "method": method,
-            "team": np.tile(teams, len(hits)),
-            "zone": np.repeat(list(hits), len(teams)),
-            "probability": found.probability.ravel(),
-            "status": "open",
-            **{name: getattr(found, name).ravel() for name in ("lower", "upper", "mcse")},
-        }
-    )
+    key = {"team": np.tile(teams, len(hits)), "zone": np.repeat(list(hits), len(teams))}
+    rows = pd.DataFrame({"method": method, **key, **found.columns()})
+    rows.insert(4, "status", "open")
+    return rows
 
 
 def mean_of(sums: Floats, runs: Counts, *, interval: bool) -> Estimate:

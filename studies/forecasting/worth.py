@@ -9,10 +9,9 @@ import pandas as pd
 from ...data.assume import DRAW
 from ...data.format import Bracket
 from ...models.fit import Method
-from ...models.strengths import Floats
+from ...models.strengths import Floats, Indices
 from ...simulation.bracket import STREAM, Bytes, Knockouts
 from ...simulation.earnings import Earnings, add_by_outcome
-from ...simulation.known import Indices
 from ...simulation.known import outcomes as outcomes_of
 from ...simulation.openings import Progress, entry_depths
 from ...simulation.play import Block

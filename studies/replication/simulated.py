@@ -142,8 +142,4 @@ def _by_total(season: Season, curve: Estimate) -> pd.DataFrame:
 
 
 def _columns(found: Estimate) -> pd.DataFrame:
-    values = [found.probability, found.lower, found.upper, found.mcse]
-    return pd.DataFrame(
-        np.column_stack([each.ravel() for each in values]),
-        columns=["ours", "lower", "upper", "mcse"],
-    )
+    return pd.DataFrame(found.columns()).rename(columns={"probability": "ours"})

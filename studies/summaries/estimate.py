@@ -26,6 +26,11 @@ class Estimate:
     mcse: Floats
     by_draw: Floats  # The values whose spread the interval describes. The first axis is the draw.
 
+    def columns(self) -> dict[str, Floats]:
+        """For a table with a row for each cell."""
+        names = ("probability", "lower", "upper", "mcse")
+        return {name: getattr(self, name).ravel() for name in names}
+
 
 def draws_for(runs: int, available: int = 1) -> int:
     """How many parameter draws share the runs: the same number from each of four chains.

@@ -225,8 +225,7 @@ def _final_points(method: Method, teams: "pd.Index[str]", tally: Tally) -> pd.Da
 
 
 def _rows(key: Mapping[str, object], found: Estimate) -> pd.DataFrame:
-    names = ("probability", "lower", "upper", "mcse")
-    return pd.DataFrame({**key, **{name: getattr(found, name) for name in names}})
+    return pd.DataFrame({**key, **found.columns()})
 
 
 def _by_chain(by_zone: Sequence[Floats], last: str) -> tuple[tuple[str, ...], Floats]:
