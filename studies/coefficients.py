@@ -18,23 +18,11 @@ from ..data.load import SeasonLike, load_season
 from ..data.qualifying import COMPETITIONS
 from ..data.season import Season, Source
 from ..data.text_table import listed
-from ..models.fit import INTERVAL, Method
-from ..models.strengths import Floats, Indices
-from ..simulation.bracket import Knockouts
-from ..simulation.earnings import Earnings
-from ..simulation.openings import Progress, entry_depths, progress_of
-from ..simulation.play import Block, play, runs_by_draw
-from ..simulation.streams import substream
+from ..simulation.openings import Progress, progress_of
 from .forecast import forecast
-from .forecasting.outcomes import chance_rows, mean_of
+from .forecasting.associations import PARTS, Competition, race, spot_statuses
 from .forecasting.projection import Inputs, Projection, Request, project, read_inputs
 from .run import Result, Run, check_numbers, command_line, stage
-
-SPOTS = 2
-ZONE = "performance-spot"
-_SEASONS_AT_ONCE = 100_000
-_PARTS = 1000  # Points are counted in thousandths, at which a coefficient is cut off.
-_BIN, _BINS = 10, 10_000  # For a coefficient's range: hundredths of a point, up to 100.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,23 +64,23 @@ def coefficients(
         ]
         progress = list(map(_progress, inputs))
     competitions = [
-        _Competition(project(each, seconds), known, entered.index)
+        Competition(project(each, seconds), known, entered.index)
         for each, known in zip(inputs, progress, strict=True)
     ]
 
-    start = entered["qualifying"].to_numpy() * _PARTS
+    start = entered["qualifying"].to_numpy() * PARTS
     least, most = start + np.sum([each.bounds() for each in competitions], axis=0)
     clubs = entered["clubs"].to_numpy()
-    status = _statuses(least // clubs, most // clubs)
+    status = spot_statuses(least // clubs, most // clubs)
     so_far = entered.assign(
         clubs_left=sum(each.clubs_left() for each in competitions),
-        points=least / _PARTS,
-        coefficient=least // clubs / _PARTS,
+        points=least / PARTS,
+        coefficient=least // clubs / PARTS,
     )[["clubs", "clubs_left", "qualifying", "points", "coefficient"]]
     tables, chances = [], []
     for each in competitions[0].projection.fits:
         with stage(f"simulating ({each})", seconds):
-            final, rows = _simulate(competitions, each, entered, runs, seed)
+            final, rows = race(competitions, each, entered, runs, seed)
         table = so_far.assign(**final).sort_values("expected", ascending=False, kind="stable")
         tables.append(table.rename_axis("association").reset_index().assign(method=each))
         rows = rows.assign(status=status).set_index("team", drop=False).loc[table.index]
@@ -166,144 +154,3 @@ def _progress(inputs: Inputs) -> Progress:
             "are not known. Choose a later --as-of."
         )
     return progress_of(season, season.format.bracket)
-
-
-class _Competition:
-    """Its points are in thousandths, by association."""
-
-    def __init__(self, projection: Projection, progress: Progress, codes: "pd.Index[str]") -> None:
-        self.projection, self._progress = projection, progress
-        self._season = season = projection.season
-        assert season.format.bracket and season.format.coefficient
-        self._bracket, self._awards = season.format.bracket, season.format.coefficient
-        schedule = projection.tournament.schedules[0]
-        self._earnings = Earnings(self._awards, self._bracket, schedule, len(season.clubs))
-        self._of_club, self._size = (
-            codes.get_indexer(pd.Index(season.clubs["association"])),
-            len(codes),
-        )
-        self._knockouts: dict[Method, Knockouts] = {}
-
-    def add_points(self, method: Method, batch: int, starts: Indices, totals: Indices) -> None:
-        """To `totals`, by association and season. Each draw's seasons begin at its `starts`."""
-        request, strengths = self.projection.inputs.request, self.projection.strengths[method]
-        seed = int(
-            substream(request.seed, COMPETITIONS.index(self._season.format.name)) >> np.uint64(1)
-        )
-        if method not in self._knockouts:
-            known = (self._season, self._bracket, self._progress)
-            self._knockouts[method] = Knockouts(*known, strengths, seed, points=True)
-
-        def watch(block: Block) -> None:
-            runs = self._knockouts[method].play(block, batch)
-            earned = np.rint((self._earnings.of(block.scorelines, runs) + runs.points) * _PARTS)
-            first = starts[block.draw] + block.first
-            own = totals[:, first : first + earned.shape[1]]
-            for association, points in zip(self._of_club, earned.astype(totals.dtype), strict=True):
-                own[association] += points
-
-        own_seed = int(substream(seed, batch) >> np.uint64(1))
-        size = {"runs": totals.shape[1], "seed": own_seed, "threads": request.threads}
-        play(self.projection.tournament, strengths, watch, **size)
-
-    def bounds(self) -> Floats:
-        """The points that are already safe, and the most that could be reached."""
-        season, clubs = self._season, np.arange(len(self._season.clubs))
-        margins = (season.fixtures["home_goals"] - season.fixtures["away_goals"]).to_numpy()
-        sides, results = (
-            np.r_[*self.projection.tournament.schedules[0][:2]],
-            np.r_[margins, -margins],
-        )
-        least = np.bincount(sides, np.nan_to_num(np.sign(results) + 1), len(clubs)).astype(float)
-        most = least + np.bincount(sides, np.isnan(results) * 2.0, len(clubs))
-
-        best, worst = self._rank_range()
-        bonus, entry = self._earnings.by_rank_and_depth, entry_depths(self._bracket, len(clubs))
-        shallowest = np.maximum(self._progress.least_depth, entry[worst])
-        deepest = self._progress.most_depth * (entry[best] > 0)
-        least, most = least + bonus[worst, shallowest], most + bonus[best, deepest]
-        earliest = np.maximum(entry[worst], 1)
-        for depth, each in enumerate(self._bracket.rounds, 1):
-            most += 2 * each.legs * ((earliest <= depth) & (depth <= deepest))
-        for tie in self._progress.ties:
-            host, guest = season.clubs.index.get_indexer(pd.Index([tie.host, tie.guest]))
-            ended = tie.winner or tie.extra_time  # Otherwise extra time may yet change the result.
-            for margin in (tie.first_leg, tie.last_leg if ended else None):
-                if margin is not None:
-                    points = 1 + np.sign([margin, -margin])
-                    least[[host, guest]] += points
-                    most[[host, guest]] -= 2 - points
-        return np.rint([np.bincount(self._of_club, v, self._size) * _PARTS for v in (least, most)])
-
-    def clubs_left(self) -> Indices:
-        entry, progress = entry_depths(self._bracket, len(self._season.clubs)), self._progress
-        alive = (entry[self._rank_range()[0]] > 0) & (
-            progress.most_depth == len(self._bracket.stages)
-        )
-        over = progress.least_depth.max() == len(self._bracket.stages)
-        return np.bincount(self._of_club[alive & ~over], minlength=self._size)
-
-    def _rank_range(self) -> tuple[Indices, Indices]:
-        """By club, from 0. Until the league phase is over, any rank is taken to be possible."""
-        clubs = len(self._season.clubs)
-        if self._progress.rank is not None:
-            return self._progress.rank.astype(int), self._progress.rank.astype(int)
-        if not self._season.finished:
-            return np.zeros(clubs, int), np.full(clubs, clubs - 1)
-        best, worst = np.array([self.projection.proofs.ranks(club) for club in range(clubs)]).T - 1
-        return best, worst
-
-
-def _simulate(
-    competitions: Sequence[_Competition],
-    method: Method,
-    entered: pd.DataFrame,
-    runs: int,
-    seed: int,
-) -> tuple[dict[str, Floats], pd.DataFrame]:
-    """The competitions' seasons are joined one to one, a batch at a time."""
-    draws = len(competitions[0].projection.strengths[method])
-    clubs, start = entered["clubs"].to_numpy("i4"), (entered["qualifying"] * _PARTS).to_numpy("i4")
-    hits, sums = np.zeros((2, draws * 2, len(clubs)), np.int64)
-    played, bins = np.zeros(draws * 2, np.int64), np.zeros((len(clubs), _BINS), np.int64)
-    for batch, first in enumerate(range(0, runs, _SEASONS_AT_ONCE)):
-        size = min(_SEASONS_AT_ONCE, runs - first)
-        quotas = runs_by_draw(size, draws)
-        totals = np.repeat(start[:, None], size, axis=1)
-        for each in competitions:
-            each.add_points(method, batch, quotas.cumsum() - quotas, totals)
-        totals //= clubs[:, None]
-        halves = np.c_[quotas // 2, quotas - quotas // 2].ravel()
-        half, played = np.repeat(np.arange(draws * 2), halves), played + halves
-        # Associations that are level to three decimals draw lots.
-        lots = np.random.default_rng([seed, batch]).integers(1024, size=totals.shape, dtype="i4")
-        best = np.argpartition((totals * 1024 + lots).T, -SPOTS, axis=1)[:, -SPOTS:]
-        np.add.at(hits, (half[:, None], best), 1)
-        for at, own in enumerate(totals):
-            sums[:, at] += np.bincount(half, own, draws * 2).astype(np.int64)
-            bins[at] += np.bincount(np.minimum(own // _BIN, _BINS - 1), minlength=_BINS)
-
-    counted = played.reshape(draws, 2, 1)
-    mean = mean_of(sums.reshape(draws, 2, -1) / _PARTS, counted, interval=method == "bayes")
-    lower, upper = (
-        (bins.cumsum(axis=1) >= q * runs).argmax(axis=1) * _BIN / _PARTS for q in INTERVAL
-    )
-    settled = bins.max(axis=1) == runs
-    final = {
-        "expected": mean.probability,
-        "expected_lower": mean.lower,
-        "expected_upper": mean.upper,
-        "lower": np.where(settled, mean.probability, lower),
-        "upper": np.where(settled, mean.probability, upper),
-    }
-    return final, chance_rows(method, entered.index, {ZONE: hits.reshape(draws, 2, -1)}, counted)
-
-
-def _statuses(least: Floats, most: Floats) -> list[str]:
-    """From each association's worst case against the others' best, and the other way round."""
-    can_match = (most >= least[:, None]).sum(axis=1) - 1
-    sure_to_beat = (least > most[:, None]).sum(axis=1)
-    status = np.select(
-        [can_match < SPOTS, sure_to_beat >= SPOTS], ["clinched", "eliminated"], "open"
-    )
-    return list(map(str, status))

@@ -17,10 +17,10 @@ from ..data.parsing import cells
 from ..data.pooling.pool import Pool, read_pool
 from ..data.pooling.roster import UEFA
 from ..data.text_table import counted, listed
-from ..models import elo_tuning
 from ..models.elo_ratings import DEFAULT_RATING, MARGINS, Replay, Settings, replay
 from .rating.calendar import DEFAULT, LISTED, Plan, plan
 from .rating.history import dated_ratings
+from .rating.tuning import Tuning, tuned
 from .run import Result, Run, as_list, command_line, stage
 
 _LIMITS = {
@@ -31,16 +31,6 @@ _LIMITS = {
     "league_factor": (0, 20),
     "weight": (0, 10),
 }
-_HELD_OUT = 0.3
-_FEWEST_TO_TUNE, _FEWEST_TO_TEST = 200, 80
-_Z90 = 1.645
-
-
-@dataclass(frozen=True, eq=False)
-class Tuning:
-    before: Settings
-    test_from: pd.Timestamp
-    scores: pd.DataFrame  # For the `tuning` and `test` matches: both errors, and their difference.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,7 +76,7 @@ def elo(
     tuning = None
     if tune:
         with stage("tuning", seconds):
-            settings, tuning = _tuned(planned, settings, given, test_from)
+            settings, tuning = tuned(planned, settings, given, test_from)
     with stage("rating", seconds):
         played = replay(planned.calendar, settings)
         history = dated_ratings(pool, planned, played)
@@ -145,49 +135,6 @@ def _weights(
     if european and "europe" in weights:
         return dict.fromkeys(european, weights.pop("europe")) | weights
     return weights
-
-
-def _tuned(
-    planned: Plan, before: Settings, held: Mapping[str, Any], test_from: object
-) -> tuple[Settings, Tuning]:
-    calendar, days = planned.calendar, planned.results["date"]
-    scored = elo_tuning.settled(calendar)
-    if test_from is None:
-        day = days[scored].quantile(1 - _HELD_OUT, "higher") if scored.any() else days.max()
-    else:
-        try:
-            day = pd.Timestamp(datetime.date.fromisoformat(str(test_from)[:10]))
-        except ValueError:
-            raise CutlineError(f"Write --test-from as 2024-07-01, not {test_from!r}.") from None
-    later = (days >= day).to_numpy()
-    parts = {"tuning": scored & ~later, "test": scored & later}
-    if parts["tuning"].sum() < _FEWEST_TO_TUNE or parts["test"].sum() < _FEWEST_TO_TEST:
-        raise CutlineError(
-            f"Tuning needs {_FEWEST_TO_TUNE} matches to tune on and {_FEWEST_TO_TEST} later ones "
-            f"to test on, between clubs with settled ratings. There are {parts['tuning'].sum():,} "
-            f"before {day:%Y-%m-%d} and {parts['test'].sum():,} from then. Give more results, a "
-            "starting list with --ratings, or another --test-from."
-        )
-    after = elo_tuning.tuned(calendar, before, held, int((~later).sum()))
-    old, new = (elo_tuning.errors(calendar, settings) for settings in (before, after))
-    rows = []
-    for name, part in parts.items():
-        change = (new - old)[part]
-        reach = _Z90 * change.std(ddof=1) / math.sqrt(len(change))
-        rows.append(
-            {
-                "part": name,
-                "first": days[part].min(),
-                "last": days[part].max(),
-                "matches": len(change),
-                "error_before": old[part].mean(),
-                "error_tuned": new[part].mean(),
-                "difference": change.mean(),
-                "lower": change.mean() - reach,
-                "upper": change.mean() + reach,
-            }
-        )
-    return after, Tuning(before, pd.Timestamp(day), pd.DataFrame(rows))
 
 
 def _named(history: pd.DataFrame, pool: Pool) -> pd.DataFrame:

@@ -19,9 +19,10 @@ from ..models.diagnostics import describe
 from ..models.fit import Fit
 from ..models.ratings import opening_ratings
 from ..models.strengths import Floats, Strengths
-from ..simulation.draw import POOL, legal_draws, pot_schedules
+from ..simulation.draw import POOL, legal_draws
 from ..simulation.draw_rules import barred_fixtures
 from ..simulation.play import Tournament, season_tournament
+from ..simulation.pots import pot_schedules
 from ..simulation.rules import Schedule, schedule_of
 from ..simulation.standings import standings
 from ..simulation.tally import Tally

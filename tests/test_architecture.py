@@ -1,5 +1,6 @@
 import ast
 import tomllib
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,8 @@ LAYERS = ["data", "models", "simulation", "studies", "reports", "cli"]
 SOURCES = [path.relative_to(ROOT) for layer in LAYERS for path in (ROOT / layer).rglob("*.py")]
 # A result's notebook view is the one import that goes the other way.
 ALLOWED = {("studies/run.py", "reports")}
+# In studies/, these folders are questions as the modules beside them are, and run.py is none.
+REPLICATIONS = {"predictors", "replication"}
 
 
 def imports(path):
@@ -33,6 +36,31 @@ def test_imports_run_one_way(layer):
         and name[1] in LAYERS[LAYERS.index(layer) + 1 :]
     }
     assert upward == {pair for pair in ALLOWED if pair[0].startswith(layer)}
+
+
+def studies_imports():
+    """For each module or folder directly in studies/, the others there that it imports."""
+    found = {}
+    for path in SOURCES:
+        if path.parts[0] == "studies":
+            own = Path(path.parts[1]).stem
+            names = [name for name in imports(path) if name[:2] == ["cutline", "studies"]]
+            found.setdefault(own, set()).update(
+                name[2] for name in names if name[2:] and name[2] != own
+            )
+    return found
+
+
+def test_the_parts_of_studies_import_no_question():
+    questions = {path.stem for path in (ROOT / "studies").glob("*.py")} - {"run"} | REPLICATIONS
+    parts = {name: used for name, used in studies_imports().items() if name not in questions}
+    assert "fitting" in parts["forecasting"]
+    assert {name: used & questions for name, used in parts.items() if used & questions} == {}
+
+
+def test_studies_have_no_cycle():
+    order = list(TopologicalSorter(studies_imports()).static_order())  # A cycle raises, named.
+    assert order.index("fitting") < order.index("fit") < order.index("thresholds")
 
 
 def test_the_simulator_knows_nothing_of_pymc():

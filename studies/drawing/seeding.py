@@ -8,8 +8,8 @@ import pandas as pd
 
 from ...data.season import Season
 from ...models.ratings import opening_ratings, unrated_distribution
-from ...simulation.draw import pot_sets
 from ...simulation.draw_rules import limits_of, overcrowding
+from ...simulation.pots import pot_sets
 
 SEEDINGS = {"coefficient": "coefficient", "elo": "Elo"}
 

@@ -1,1 +1,1 @@
-"""The parts of `elo`: which results count, and how ratings are dated."""
+"""The parts of `elo`: which results count, how ratings are dated, and tuning."""

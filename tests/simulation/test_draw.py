@@ -11,7 +11,7 @@ from scipy.stats import chisquare
 
 from cutline.data.errors import CutlineError
 from cutline.data.load import load_season
-from cutline.simulation.draw import pot_schedules
+from cutline.simulation.pots import pot_schedules
 from cutline.simulation.rules import schedule_of
 
 UCL = load_season("ucl-2024-25")

@@ -14,19 +14,13 @@ from cutline.data.bundled import bundled_names
 from cutline.data.errors import CutlineError
 from cutline.data.format import DrawRules
 from cutline.data.load import load_season
-from cutline.simulation.draw import (
-    Draws,
-    NoLegalDraw,
-    draw_programme,
-    legal_draws,
-    pot_schedules,
-    pot_sets,
-)
+from cutline.simulation.draw import Draws, NoLegalDraw, draw_programme, legal_draws
 from cutline.simulation.draw_check import breaches
 from cutline.simulation.draw_rules import barred_fixtures, limits_of
 from cutline.simulation.draw_walk import correlation
 from cutline.simulation.group_draw import group_draws
 from cutline.simulation.matchdays import IMPOSSIBLE, solve_matchdays, split_draws
+from cutline.simulation.pots import pot_schedules, pot_sets
 from cutline.simulation.rules import Schedule
 
 load = cache(load_season)
