@@ -5,7 +5,8 @@ from typing import Any
 import pandas as pd
 
 from ...models.elo_ratings import Settings
-from ...studies.elo import EloResult, Tuning
+from ...studies.elo import EloResult
+from ...studies.rating.tuning import Tuning
 from .. import words
 from ..columns import Column, number_column, text_column
 
