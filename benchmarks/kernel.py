@@ -13,12 +13,13 @@ from dataclasses import replace
 import numpy as np
 from penaltyblog.models import create_dixon_coles_grid
 
+from cutline.models.elo import Field
 from cutline.models.ratings import opening_ratings
 from cutline.simulation.play import available_cores, season_tournament
 from cutline.simulation.rules import schedule_of
 from cutline.studies import fit
+from cutline.studies.fitting.families import strengths_of
 from cutline.studies.summaries.outlook import simulate
-from cutline.studies.thresholds import club_strengths
 
 SEASONS = ["ucl-2024-25", "uecl-2025-26"]
 KERNEL_RUNS, BASELINE_RUNS, BASELINE_BATCH, ROUNDS = 4_000_000, 200_000, 10_000, 5
@@ -55,7 +56,8 @@ def measure(name):
     season = fitted.training.season
     ratings, schedule = opening_ratings(season)["elo"].to_numpy(), schedule_of(season)
     tournament = season_tournament(season)
-    mle, posterior = (club_strengths(each, ratings, 1000, 1) for each in fitted.fits.values())
+    field = Field(opening_ratings(season)["elo"])
+    mle, posterior = (strengths_of(each, field, 1000, 1) for each in fitted.fits.values())
 
     def kernel(strengths, runs, threads):
         return simulate(season, tournament, strengths, runs=runs, seed=1, threads=threads)
