@@ -12,13 +12,14 @@ from statistics import median
 
 import numpy as np
 
+from cutline.models.elo import Field
 from cutline.models.ratings import opening_ratings
 from cutline.simulation.bracket import Knockouts, count_depths
 from cutline.simulation.openings import progress_of
 from cutline.simulation.play import play, season_tournament
 from cutline.studies import fit, forecast
+from cutline.studies.fitting.families import strengths_of
 from cutline.studies.forecasting.knockouts import RoadWatch
-from cutline.studies.thresholds import club_strengths
 
 RUNS = 1_000_000
 # Opta's pre-season title chances in per cent, as the press reprinted them.
@@ -79,7 +80,7 @@ def speed(model):
 def titles():
     fitted = fit("ucl-2024-25", method="bayes", model="elo")
     season = fitted.training.season
-    strengths = club_strengths(fitted.fits["bayes"], opening_ratings(season)["elo"].values, 1000, 1)
+    strengths = strengths_of(fitted.fits["bayes"], Field(opening_ratings(season)["elo"]), 1000, 1)
     watch, counts = counter(season, strengths)
     play(season_tournament(season), strengths, watch, runs=RUNS, seed=1)
     won = dict(zip(season.clubs.index, counts[..., -1].sum(axis=(0, 1)) / RUNS, strict=True))
