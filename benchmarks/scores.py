@@ -11,11 +11,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from cutline.models.elo import Field
 from cutline.models.ratings import opening_ratings
 from cutline.models.scores import SCORES
 from cutline.studies import fit
+from cutline.studies.fitting.families import strengths_of
 from cutline.studies.summaries.outlook import simulate
-from cutline.studies.thresholds import club_strengths, tournament_of
+from cutline.studies.thresholds import tournament_of
 
 DRAWS, RUNS, ROUNDS = 200, 400_000, 5
 VALUES = {"rho": 0.1, "omega": 0.03, "dispersion": 0.1, "covariance": 0.1}
@@ -24,7 +26,7 @@ if __name__ == "__main__":
     fitted = fit("ucl-2024-25", method="mle")
     season, best = fitted.training.season, dict.fromkeys(SCORES, np.inf)
     tournament = tournament_of(season, "official", 1)
-    base = club_strengths(fitted.fits["mle"], opening_ratings(season)["elo"].to_numpy(), DRAWS, 1)
+    base = strengths_of(fitted.fits["mle"], Field(opening_ratings(season)["elo"]), DRAWS, 1)
     for _ in range(ROUNDS):
         for name, scores in SCORES.items():
             own = {key: np.full(DRAWS, VALUES[key]) for key in scores.priors}
