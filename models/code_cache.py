@@ -83,6 +83,8 @@ def importing_pymc() -> Iterator[None]:
         patch("platformdirs.user_cache_dir", lambda *_, **__: scratch),
         # PyTensor warns where there is no C compiler, which nothing here uses.
         patch.object(logging.getLogger("pytensor.configdefaults"), "disabled", True),
+        # ArviZ loads Matplotlib, which warns where its first search for fonts is slow.
+        patch.object(logging.getLogger("matplotlib.font_manager"), "disabled", True),
     ):
         yield
 
