@@ -23,7 +23,7 @@ def test_a_league_with_no_ratings_takes_dynamic_and_says_what_it_lacks():
     text = " ".join(reports.text(result).split())
     assert "dynamic model" in text
     assert "45 matches of league-2019 and league-2020, by goals alone" in text
-    assert "Goals stand in for xG in league-2019, league-2020" in text
+    assert "Goals stand in for xG in league-2019 and league-2020" in text
     assert result.chances["probability"].sum() == pytest.approx(1)
     assert forecast(NOW, **MIDWAY, method="mle").fits["mle"].model.name == "form"
 
