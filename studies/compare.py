@@ -19,12 +19,7 @@ from .comparison.bootstrap import bootstrap
 from .comparison.decisions import decisions
 from .comparison.evidence import likelihood_table, loo_table
 from .comparison.sensitivity import DRIVER_COLUMNS, WIDTHS, drivers, prior_draws, with_priors_scaled
-from .fitting.families import (
-    PAPERS,
-    family_of,
-    fit_methods,
-    regression_fit,
-)
+from .fitting.families import PAPERS, family_of, fit_methods, regression_fit
 from .fitting.reading import read_training
 from .run import Run, as_list, check_numbers, command_line, stage
 from .summaries.outlook import Outlook, outlook
@@ -47,9 +42,8 @@ class CompareResult(ThresholdsResult):
     "wider" for the posterior under such priors; or "prior" for the priors with no data.
     """
 
-    models: (
-        pd.DataFrame
-    )  # By `rival`, `model` and `scores`: likelihood ratio and AIC, and PSIS-LOO.
+    # By `rival`, `model` and `scores`: likelihood ratio and AIC, and PSIS-LOO.
+    models: pd.DataFrame
     drivers: pd.DataFrame  # method, zone, points, sd, parameter, share, correlation
     variant_fits: Mapping[Variant, Fit]
     variants: Mapping[Variant, Outlook]

@@ -59,10 +59,8 @@ class ForecastResult(SimulatedResult):
         schedule, tables = schedule_of(self.season, fixtures), []
         for method, strengths in self.projection.strengths.items():
             draws = 1 if method == "mle" and self._all_rated else len(strengths)
-            step, sums = (
-                max(1, _RATES_AT_ONCE // max(1, len(fixtures))),
-                np.zeros((len(fixtures), 3)),
-            )
+            step = max(1, _RATES_AT_ONCE // max(1, len(fixtures)))
+            sums = np.zeros((len(fixtures), 3))
             for first in range(0, draws if len(fixtures) else 0, step):
                 some = slice(first, min(first + step, draws))
                 sums += strengths.rates(*schedule, some).outcomes().sum(axis=0)

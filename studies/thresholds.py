@@ -14,11 +14,10 @@ from ..data.cutoff import DayLike
 from ..data.errors import unknown
 from ..data.load import SeasonLike
 from ..data.season import Season
-from ..models import elo
 from ..models.diagnostics import describe
+from ..models.elo import Model
 from ..models.fit import Fit
 from ..models.ratings import opening_ratings
-from ..models.strengths import Floats, Strengths
 from ..simulation.draw import POOL, legal_draws
 from ..simulation.draw_rules import barred_fixtures
 from ..simulation.play import Tournament, season_tournament
@@ -142,7 +141,7 @@ def thresholds(
 
 def thresholds_for(
     training: Training,
-    model: elo.Model,
+    model: Model,
     method: str | None,
     schedule: str,
     run: Run,
@@ -192,11 +191,6 @@ def tournament_of(season: Season, schedule: str, seed: int) -> Tournament:
     if schedule not in SCHEDULES:
         raise unknown("schedule", schedule, SCHEDULES)
     return season_tournament(season, schedules=SCHEDULES[schedule](season, seed))
-
-
-def club_strengths(fit: Fit, ratings: Floats, draws: int, seed: int) -> Strengths:
-    """`draws` of the fit, for clubs that are known by their ratings alone."""
-    return strengths_of(fit, elo.Field(pd.Series(ratings).rename(str)), draws, seed)
 
 
 def _notes(season: Season, found: Outlook, schedule: str) -> list[str]:

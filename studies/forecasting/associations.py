@@ -33,10 +33,8 @@ class Competition:
         self._bracket, self._awards = season.format.bracket, season.format.coefficient
         schedule = projection.tournament.schedules[0]
         self._earnings = Earnings(self._awards, self._bracket, schedule, len(season.clubs))
-        self._of_club, self._size = (
-            codes.get_indexer(pd.Index(season.clubs["association"])),
-            len(codes),
-        )
+        self._of_club = codes.get_indexer(pd.Index(season.clubs["association"]))
+        self._size = len(codes)
         self._knockouts: dict[Method, Knockouts] = {}
 
     def add_points(self, method: Method, batch: int, starts: Indices, totals: Indices) -> None:
@@ -65,10 +63,8 @@ class Competition:
         """The points that are already safe, and the most that could be reached."""
         season, clubs = self._season, np.arange(len(self._season.clubs))
         margins = (season.fixtures["home_goals"] - season.fixtures["away_goals"]).to_numpy()
-        sides, results = (
-            np.r_[*self.projection.tournament.schedules[0][:2]],
-            np.r_[margins, -margins],
-        )
+        sides = np.r_[*self.projection.tournament.schedules[0][:2]]
+        results = np.r_[margins, -margins]
         least = np.bincount(sides, np.nan_to_num(np.sign(results) + 1), len(clubs)).astype(float)
         most = least + np.bincount(sides, np.isnan(results) * 2.0, len(clubs))
 

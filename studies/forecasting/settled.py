@@ -12,17 +12,8 @@ from .projection import Projection
 
 def with_statuses(projection: Projection, found: Outlook) -> Outlook:
     """Each club's chances as `clinched`, `eliminated` or `open`."""
-    proofs, place = (
-        projection.proofs,
-        {team: i for i, team in enumerate(projection.season.clubs.index)},
-    )
-    status = _statuses(
-        found.chances,
-        found.chances["team"].map(place).tolist(),
-        projection,
-        proofs.clinched,
-        proofs.eliminated,
-    )
+    proofs, clubs = projection.proofs, projection.season.positions(found.chances["team"]).tolist()
+    status = _statuses(found.chances, clubs, projection, proofs.clinched, proofs.eliminated)
     return replace(found, chances=found.chances.assign(status=status))
 
 

@@ -152,22 +152,12 @@ def tie_values(
             clubs = season.clubs.index.get_indexer(pd.Index([tie.host, tie.guest]))
             if progress.least_depth[clubs].max() > tie.round + 1:
                 continue
-            for club, side in zip(clubs.tolist(), (1, -1), strict=True):
-                later, lead = (
-                    shares[club, tie.round + 1 :],
-                    (tie.first_leg or 0) + (tie.last_leg or 0),
-                )
+            key = (method, bracket.stages[tie.round], tie.host, tie.guest)
+            played = tie.first_leg is not None or tie.last_leg is not None
+            lead = (tie.first_leg or 0) + (tie.last_leg or 0) if played else np.nan
+            for club, team, side in zip(clubs, (tie.host, tie.guest), (1, -1), strict=True):
+                later = shares[club, tie.round + 1 :]
                 value = later @ fees[tie.round + 1 :] / later[0] if later[0] else np.nan
-                played = tie.first_leg is not None or tie.last_leg is not None
-                row = (
-                    method,
-                    bracket.stages[tie.round],
-                    tie.host,
-                    tie.guest,
-                    season.clubs.index[club],
-                )
-                rows.append(
-                    (*row, side * lead if played else np.nan, later[0], np.rint(value * EUROS))
-                )
+                rows.append((*key, team, side * lead, later[0], np.rint(value * EUROS)))
     columns = ["method", "stage", "host", "guest", "team", "lead", "probability", "value"]
     return pd.DataFrame(rows, columns=columns)

@@ -15,6 +15,7 @@ from cutline.cli.app import app
 from cutline.data.errors import CutlineError
 from cutline.data.format import Decider
 from cutline.data.load import load_season
+from cutline.models.elo import Field
 from cutline.reports.exports.draw import draw_files
 from cutline.reports.views import files
 from cutline.simulation.draw_check import breaches
@@ -22,7 +23,6 @@ from cutline.simulation.rules import schedule_of
 from cutline.studies import draw, thresholds
 from cutline.studies.drawing.seeding import seeded, title_holder
 from cutline.studies.fitting.families import strengths_of
-from cutline.studies.thresholds import club_strengths
 
 ODD_NAME = '=<b>Pafos, "FC"'
 
@@ -41,9 +41,9 @@ def result():
 
 def expected_points(result):
     """By host and guest, the host's and the guest's, worked out with no simulation."""
-    ratings = result.luck.opponents["elo"].to_numpy()
+    field = Field(result.luck.opponents.set_index("team")["elo"])
     home, away = np.indices((36, 36)).reshape(2, -1)
-    rates = club_strengths(result.fit.fits["mle"], ratings, 1, 0).rates(home, away, home < 0)
+    rates = strengths_of(result.fit.fits["mle"], field, 1, 0).rates(home, away, home < 0)
     return (rates.outcomes()[0] @ [[3, 0], [1, 1], [0, 3]]).T.reshape(2, 36, 36)
 
 
