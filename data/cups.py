@@ -31,6 +31,13 @@ def read_cup(path: str | Path, aliases: str | Path | None) -> Cup:
     teams = clubs.facts.index.astype("str")
     if not 2 <= len(teams) <= MAX_CLUBS:
         raise file.error(f"a cup needs from 2 to {MAX_CLUBS} clubs, and it has {len(teams):,}.")
+    spellings: dict[str, str] = {}
+    for team in teams:
+        if (first := spellings.setdefault(names.identity(team), team)) != team:
+            raise file.error(
+                f"{first} and {team} are one club. Remove one, or if they are two, pass --aliases "
+                f"a file with the lines team,alias and {team},{team}."
+            )
     if clubs.ratings.empty:
         raise file.error("it has no ratings. Give each club's under the heading elo.")
     sheet = team_sheet(file)

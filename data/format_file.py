@@ -47,8 +47,9 @@ def _rules(
     else:
         path = beside / local_path(name)
         if not path.is_file():
+            problem = f"{chain[-1].name} extends the unknown" if chain else "Unknown"
             raise CutlineError(
-                f"Unknown format {str(name)!r}. Give a TOML file, or one of: "
+                f"{problem} format {str(name)!r}. Give a TOML file, or one of: "
                 f"{', '.join(format_names())}."
             )
         if path.resolve() in chain:
@@ -97,7 +98,10 @@ def _read(path: Path) -> tuple[Rules, Source]:
         table = tomllib.loads(file.text)
         check_format(table)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise file.error(f"it is not valid TOML: {error}.") from None
+        raise file.error(
+            f"it is not valid TOML: {error}. Give each key once, with plain spaces, and its text "
+            'in straight quotes, as in extends = "round-robin".'
+        ) from None
     except ValueError as problem:
         raise file.error(str(problem)) from None
     return table, file.source

@@ -146,12 +146,14 @@ def find_club(name: str, clubs: Iterable[str], names: Names | None = None) -> st
     raise CutlineError(f"No club is called {name!r}. `cutline table` lists the season's clubs.")
 
 
-def unmatched_error(problem: str, pairs: Iterable[tuple[str, str]]) -> CutlineError:
+def unmatched_error(
+    problem: str, pairs: Iterable[tuple[str, str]], own_club: str = "goes in both columns"
+) -> CutlineError:
     """`pairs` of a suggested club, or "", and a name, as the lines of an alias file."""
     lines = io.StringIO()
     csv.writer(lines, lineterminator="\n").writerows([("team", "alias"), *pairs])
     return CutlineError(
         f"{problem} Check these guesses, fill in any gaps, save the lines as a file and pass it "
-        "with --aliases. A name that is a club of its own goes in both columns."
+        f"with --aliases. A name that is a club of its own {own_club}."
         f"\n\n{lines.getvalue().rstrip()}"
     )

@@ -69,7 +69,7 @@ def groups_of(
             raise CutlineError(
                 f"{label}: the zone {zone.name} of the format {format.name} runs to rank "
                 f"{zone.last}, but a table has {counted(smallest, 'club')}. "
-                "Choose another --format."
+                "Correct the zone, or choose another --format."
             )
     return groups, notes
 
@@ -146,6 +146,8 @@ def _rest_of_round_robin(
         {"home": clubs[hosts.repeat(lacking)], "away": clubs[guests.repeat(lacking)]}
     )
     note = f"Filled in {counted(len(missing), 'fixture')} of the round robin, unplayed and undated."
+    if (at_home + on_the_road == 1).all():
+        note += " If clubs meet only once, put calendar.round_robins = 1 in format.toml."
     return missing, [note] if len(missing) else []
 
 

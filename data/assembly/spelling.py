@@ -14,6 +14,7 @@ from ..season import MAX_CLUBS
 from ..text_table import listed
 
 _MOST_SUGGESTIONS = 300  # Past this, a file is of another competition, and guesses help no one.
+_SETTLED = 6  # Matches a club, after which one with a third as many is hardly a club of its own.
 
 
 def appearances(rows: pd.DataFrame) -> "pd.Series[int]":
@@ -47,17 +48,28 @@ def own_clubs(fixtures: pd.DataFrame, names: Names) -> tuple[list[str], list[str
 
     # A slip of the keyboard makes a club that has few matches, and that never meets its double.
     rare = counts[clubs] * 3 <= counts.median()
-    usual = list(rare.index[~rare])
+    usual = counts[rare.index[~rare]]
     slips = [
-        (other, name)
+        (double, name)
         for name in rare.index[rare]
-        for other in names.lookalikes(name, usual)[:1]
-        if not _are_apart(fixtures, [name, other])
+        if (double := _double(name, counts[name], usual, fixtures, names))
     ]
     if slips:
         raise unmatched_error(f"{_first_seen(fixtures, slips[0][1])} looks misspelt.", slips)
     notes = [f"Spellings taken for one club: {listed(joined)}."] if joined else []
     return sorted(clubs, key=plain), notes
+
+
+def _double(
+    name: str, matches: int, usual: "pd.Series[int]", fixtures: pd.DataFrame, names: Names
+) -> str | None:
+    """The club that a rare name may stand for: it looks like the name, or lacks its matches."""
+    short = list(usual.index[usual + matches <= usual.max()])
+    # In the first weeks, two postponements leave the same gaps, so the names must be alike too.
+    cutoff = 0 if usual.median() >= _SETTLED else 70
+    suspects = names.lookalikes(name, list(usual.index))[:1]
+    suspects += names.lookalikes(name, short, cutoff)[:3]
+    return next((club for club in suspects if not _are_apart(fixtures, [name, club])), None)
 
 
 def respelt(
@@ -98,7 +110,7 @@ def _strangers_error(
     ]
     others = f" ({len(strangers):,} names are not)" if len(strangers) > 1 else ""
     problem = f"{_first_seen(rows, strangers[0])} is not one of the season's clubs{others}."
-    return unmatched_error(problem, guesses)
+    return unmatched_error(problem, guesses, "needs a row in teams.csv instead, rated or not")
 
 
 def _first_seen(rows: pd.DataFrame, name: str) -> str:
