@@ -171,6 +171,7 @@ def _layer(series: Series, data: Floats, across: Scale, up: Scale) -> dict[str, 
     joined = series.kind in ("line", "smooth", "area")
     shown = (x >= 0) & (x <= 100) & (y >= 0) & (y <= 100)
     ranged = np.isfinite(lower + upper)
+    banded = joined & (np.r_[ranged[1:], False] | np.r_[False, ranged[:-1]])  # A band needs two.
     floor = np.clip(up.place(np.zeros_like(y)), 0, 100)
     fill = (floor, y) if series.kind == "area" else (lower, upper)
     marked = series.kind == "dots" or (series.kind == "line" and shown.sum() <= _MOST_MARKERS)
@@ -191,7 +192,7 @@ def _layer(series: Series, data: Floats, across: Scale, up: Scale) -> dict[str, 
         ),
         "bars": np.c_[x, np.fmin(floor, y), abs(y - floor)][shown & (series.kind == "bars")],
         "bar_width": round(_gap(x) * 0.86, 2),
-        "whiskers": np.c_[x, lower, upper][shown & ranged & (not joined)].clip(0, 100),
+        "whiskers": np.c_[x, lower, upper][shown & ranged & ~banded].clip(0, 100),
         "markers": np.c_[x, y][shown & marked],
         "labels": [label[:4] for label in labels if label[3] and label[4]],
     }

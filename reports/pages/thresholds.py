@@ -27,7 +27,7 @@ def thresholds_page(result: ThresholdsResult) -> str:
         headline=findings.headline(result),
         lead=[*(words.answer(result, line) for line in lines), findings.caution(result, real)],
         basis=[
-            f"The view from before the season: every fixture played {result.run.runs:,} times"
+            f"Every fixture is played afresh {result.run.runs:,} times"
             f"{' per method' * (len(result.fits) > 1)}, by the {words.model_name(result)}.",
             words.fitted_on(result.training),
             "In-sample: the fit has seen this season's results." * result.training.in_sample,

@@ -125,3 +125,9 @@ def test_an_option_is_set_as_code_and_the_text_around_it_is_escaped_once():
     assert (
         layout.paragraph("A & B: use --fit-on.") == "<p>A &amp; B: use <code>--fit-on</code>.</p>"
     )
+
+
+def test_an_interval_with_no_neighbour_is_a_whisker_on_a_line():
+    lower = np.array([0.1, 0.2, np.nan, 0.4])
+    series = Series("Bayes", [1, 2, 3, 4], [0.2, 0.3, 0.4, 0.5], lower, lower + 0.2)
+    assert line_chart([series], Axis("x"), chance_axis()).count('class="whisker') == 1
