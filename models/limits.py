@@ -20,8 +20,8 @@ def check_limits(model: Model, rates: Rates) -> None:
     if (highest := max(home.max(), away.max())) > HIGHEST_RATE:
         raise CutlineError(
             f"The fit expects a side to score {highest:.3g} goals in a match, and the most that "
-            f"can be simulated is {HIGHEST_RATE:.0f}. Check each --prior: they are on the log "
-            "scale of goals."
+            f"can be simulated is {HIGHEST_RATE:.0f}. Check the scores, and any --prior: "
+            "priors are on the log scale of goals."
         )
     typical = {name: np.median(values).reshape(1) for name, values in rates.parameters.items()}
     for name, default in model.scores.priors.items():

@@ -23,7 +23,8 @@ with importing_pymc():
 
 CHAINS = 4
 _FAULTS_SHOWN = 4
-_MOST_STEPS_A_DRAW = 150  # On average. A healthy chain takes 5 to 30, and a lost one 1,023.
+# On average, by target acceptance. At 0.8 a healthy chain takes 5 to 30, and a lost one 1,023.
+_MOST_STEPS_A_DRAW = {0.8: 150, 0.95: 300, 0.99: 600}
 _TRIED_STARTS = 20
 _HOPELESS_R_HAT = 2
 _BRIEF = {"tune": 200, "draws": 700, "target_accept": 0.8}
@@ -77,7 +78,8 @@ def healthy_run(
 def _run(
     target: Target, start: Start, seed: int, effort: Mapping[str, float]
 ) -> tuple[Floats, xr.Dataset]:
-    lost, most_steps = Event(), _MOST_STEPS_A_DRAW * (effort["tune"] + effort["draws"])
+    lost, draws = Event(), effort["tune"] + effort["draws"]
+    most_steps = draws * _MOST_STEPS_A_DRAW[effort["target_accept"]]
     # Not blocking, since a blocking call answers Ctrl-C with half a trace. Each step takes the
     # GIL, so a second core would only contend for it.
     running = nutpie.sample(
