@@ -85,7 +85,10 @@ Scores = Annotated[str | None, choice("The scoreline distribution.", choices.SCO
 FitOn = Annotated[
     list[str] | None,
     _option(
-        "Learn from this season instead. Repeatable.", "SEASON", _MODEL, complete=completion.seasons
+        "Learn from this season instead; a forecast keeps its own results too. Repeatable.",
+        "SEASON",
+        _MODEL,
+        complete=completion.seasons,
     ),
 ]
 Fit = Annotated[Path | None, _option("Reuse a saved fit.nc.", "FILE", _MODEL)]
