@@ -206,7 +206,7 @@ def _notes(season: Season, found: Outlook, schedule: str) -> list[str]:
     elif unplayed := len(season.fixtures) - len(season.results):
         notes.append(
             f"Fixtures with no result: {unplayed} of {len(season.fixtures)}. Every fixture is "
-            "simulated afresh, played or not, so this is the view from before the season."
+            "simulated afresh, played or not. For the table as it stands, use forecast."
         )
     if late := int((opening_ratings(season)["elo_date"] > season.fixtures["date"].min()).sum()):
         notes.append(
