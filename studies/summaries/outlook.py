@@ -198,7 +198,7 @@ def interval_notes(found: Outlook) -> list[str]:
     if found.draws is None:
         return []
     if found.curve["lower"].isna().all():
-        return ["There are too few runs for intervals. Raise --runs."]
+        return ["There are too few runs for intervals on the curve. Raise --runs."]
     names = {line.zone.name: f"the {line.zone.label}" for line in found.lines}
     rare = [names[zone] for zone in needed.loc[needed["lower"].isna(), "zone"]]
     return [
