@@ -150,7 +150,7 @@ def test_a_prior_that_cannot_be_sampled_ends_in_one_message(season, prior, monke
 
 
 def test_a_chain_that_takes_too_many_steps_ends_the_run(season, monkeypatch):
-    monkeypatch.setattr(sampler, "_MOST_STEPS_A_DRAW", 1)
+    monkeypatch.setattr(sampler, "_MOST_STEPS_A_DRAW", {0.8: 1})
     with pytest.raises(CutlineError, match="no headway"):
         bayes.fit_bayes(MODEL, season, seed=1)
 
