@@ -15,7 +15,7 @@ from .parsing.aliases import read_aliases
 from .parsing.clubs import read_clubs
 from .readers import own, team_sheet
 from .season import MAX_CLUBS, Season
-from .text_table import Table
+from .text_table import Table, listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,9 @@ def read_cup(path: str | Path, aliases: str | Path | None) -> Cup:
             )
     if clubs.ratings.empty:
         raise file.error("it has no ratings. Give each club's under the heading elo.")
+    # A cup's field is too mixed to guess from: its low end may be far above an unrated minnow.
+    if unrated := list(teams[~teams.isin(clubs.ratings["team"])]):
+        raise file.error(f"there is no rating for {listed(unrated)}. Give one, or remove the row.")
     sheet = team_sheet(file)
     assert sheet is not None
     table = own.read(sheet, {**own.TEAMS, "hosts": ["hosts"]})

@@ -52,9 +52,10 @@ def _folder(label: str, path: Path) -> SeasonFiles:
         raise CutlineError(
             f"{label}: the folder has no matches.csv. Add one, or name a file in it."
         )
+    teams = read("teams") or read("clubs")
     format, ratings = file_in(path, r"format\.toml"), file_in(path, "ratings" + TABLE)
     return _with_sheets(
-        SeasonFiles(label, path.resolve(), matches, read("teams"), read("aliases"), format, ratings)
+        SeasonFiles(label, path.resolve(), matches, teams, read("aliases"), format, ratings)
     )
 
 

@@ -86,7 +86,7 @@ def training_for(
             frames.append(
                 fresh[_KEPT].assign(
                     season=f"{each.name} ({namesakes + 1})" if namesakes else each.name,
-                    competition=each.format.name,
+                    competition=_competition(each, season),
                     low_end=low_end(opening.to_numpy()),
                 )
             )
@@ -107,6 +107,12 @@ def training_for(
     return Training(
         scaled, tuple(fitted), RatedMatches(frame, scale), in_sample, (*scaled.notes, *notes)
     )
+
+
+def _competition(fitted: Season, season: Season) -> str:
+    """Each folder of a user's league has a format of its own name, so the clubs tell instead."""
+    same = fitted.clubs.index.isin(season.clubs.index).mean() > 0.5
+    return (season if same else fitted).format.name
 
 
 def _explained(season: Season, rated: pd.DataFrame, side: str, model: str) -> "pd.Series[bool]":

@@ -66,3 +66,15 @@ def test_namesakes_in_a_cup_can_be_vouched_for(write):
     file = write("cup.csv", "team,elo\nOxton FC,1500\nOxton SC,1400\n")
     aliases = write("aliases.csv", "team,alias\nOxton SC,Oxton SC\n")
     assert len(read_cup(file, aliases).field.clubs) == 2
+
+
+@pytest.mark.parametrize("row", ["Wrexham,", "Source: ClubElo"])
+def test_a_cup_refuses_a_row_with_no_rating(write, refusal, row):
+    file = write("cup.csv", f"team,elo\nArsenal,2040\nChelsea,1900\nLeeds,1700\nHull,1600\n{row}\n")
+    assert f"no rating for {row.strip(',')}" in refusal(read_cup, file, None)
+
+
+def test_a_folder_may_call_its_teams_clubs(tmp_path):
+    (tmp_path / "matches.csv").write_text("home,away\nRovers,Athletic\nAthletic,Rovers\n")
+    (tmp_path / "clubs.csv").write_text("team,elo\nRovers,1540\nAthletic,1500\n")
+    assert sorted(load_season(tmp_path, format="round-robin").ratings["elo"]) == [1500, 1540]

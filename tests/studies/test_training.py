@@ -107,3 +107,13 @@ def test_the_format_serves_for_a_season_to_learn_from_that_names_none(tmp_path):
     earlier, now = tmp_path / "2024.csv", tmp_path / "2025.csv"
     result = forecast(now, fit_on=[earlier], format="round-robin", as_of="2025-08-05", runs=400)
     assert "2024.csv" in [source.name for source in result.run.sources]
+
+
+def test_seasons_of_the_same_clubs_are_one_competition_whatever_their_formats_are_called():
+    def named(name, clubs, year):
+        season = played_league([0] * 6, [0] * 6, clubs, year)
+        return replace(season, format=replace(season.format, name=name))
+
+    last, other = named("last", "ABCDEG", 2024), named("other", "AUVWXY", 2023)
+    frame = training_for(named("this", "ABCDEF", 2025), [last, other], model="clubs").matches.frame
+    assert list(frame["competition"].unique()) == ["this", "other"]
