@@ -32,6 +32,7 @@ CUTLINE = str(Path(sys.executable).with_name("cutline"))
 *EARLIER, LATEST = THIRTY = [f"league-{year}.csv" for year in invented.HISTORY]
 LEAGUE = {"format": "round-robin"}
 UEFA = ["ucl-2026-27", "uel-2026-27", "uecl-2026-27"]
+QUALIFYING = {"qualifying": "qualifying.csv"}
 TOP_TWO = 'rank("{}") <= 2 and points("{}") > points("{}")'.format(*invented.NAMES)
 NAPOLI = 'rank("Napoli") <= 24 and points("Inter") > points("Arsenal")'
 
@@ -63,8 +64,8 @@ JOBS = [
     ("draw", "10× the runs", ["ucl-2025-26"], {"count": 10_000, "runs": 10_000_000}),
     ("elo", "18 clubs", ["clubs-18"], {}),
     ("elo", "30 seasons", THIRTY, {}),
-    ("coefficients", "2026/27", UEFA, {}),
-    ("coefficients", "10× the runs", UEFA, {"runs": 2_000_000}),
+    ("coefficients", "2026/27", UEFA, QUALIFYING),
+    ("coefficients", "10× the runs", UEFA, {"runs": 2_000_000, **QUALIFYING}),
     ("cup", "18 clubs", ["cup-18.csv"], {}),
     ("cup", "256 clubs", ["cup-256.csv"], {}),
     ("replicate thresholds", "", [], {}),

@@ -4,6 +4,8 @@ on them. Goals are Poisson, from strengths that the ratings only partly explain.
 import numpy as np
 import pandas as pd
 
+from cutline.data.bundled import FOLDER
+
 TIEBREAKERS = 'tiebreakers = ["goal_difference", "goals_for", "head_to_head_points"]\n'
 HISTORY = range(1996, 2026)
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
@@ -50,6 +52,10 @@ def write(folder):
         season(field, rounds, 2025, random).to_csv(inside / "matches.csv", index=False)
         lines = (f"zones.{name} = {ranks}\n" for name, ranks in zones.items())
         (inside / "format.toml").write_text(TIEBREAKERS + "".join(lines))
+
+    entered = pd.concat(map(pd.read_csv, FOLDER.glob("*-2026-27/teams.csv")))
+    entered = entered.groupby("association").size().to_frame("clubs")
+    entered.assign(points=2).to_csv(folder / "qualifying.csv")
 
     # An unrated league of 20, whose strengths wander and whose two weakest clubs go down.
     pool = clubs(30, random)

@@ -16,6 +16,9 @@ from .sampler import healthy_run
 from .scores import NUMPY
 from .strengths import Floats
 
+# Each step takes the GIL for a moment, so with less work in between threads would only contend.
+_MATCHES_FOR_A_THREAD = 250
+
 _densities: dict[tuple[object, ...], Density] = {}
 
 
@@ -51,8 +54,10 @@ def target_of(model: Model, matches: RatedMatches) -> Target:
     return _densities[shape].given(data, data.get("sizes", ()))
 
 
-def fit_bayes(model: Model, matches: RatedMatches, seed: int, *, brief: bool = False) -> Fit:
-    """`brief` starts with a shorter run, under the same checks."""
+def fit_bayes(
+    model: Model, matches: RatedMatches, seed: int, *, brief: bool = False, threads: int = 1
+) -> Fit:
+    """`brief` starts with a shorter run, under the same checks. `threads` changes no draw."""
 
     def as_fit(draws: Mapping[str, Floats], stats: xr.Dataset) -> Fit:
         posterior = xr.Dataset({name: (("chain", "draw"), draws[name]) for name in model.priors})
@@ -70,7 +75,8 @@ def fit_bayes(model: Model, matches: RatedMatches, seed: int, *, brief: bool = F
             point[i] = prior.start(point[i])
         return point
 
-    return healthy_run(target_of(model, matches), start, seed, as_fit, brief)
+    threads = min(threads, 1 + len(matches) // _MATCHES_FOR_A_THREAD)
+    return healthy_run(target_of(model, matches), start, seed, as_fit, brief, threads)
 
 
 def _numbers(model: Model) -> list[float]:

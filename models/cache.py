@@ -15,7 +15,7 @@ from .stored import from_tree, to_tree
 _MOST_BYTES = 500 * 10**6  # A fit with club effects takes about ten million.
 
 
-def cached_posterior(model: Model, matches: RatedMatches, seed: int) -> Fit:
+def cached_posterior(model: Model, matches: RatedMatches, seed: int, threads: int = 1) -> Fit:
     """The same draws as `fit_bayes`. A damaged, full or read-only cache costs only time."""
     data = matches.sha256, _names(matches) if model.name == "clubs" else ""
     recipe = (
@@ -34,7 +34,7 @@ def cached_posterior(model: Model, matches: RatedMatches, seed: int) -> Fit:
 
     from .bayes import fit_bayes
 
-    fit = fit_bayes(model, matches, seed)
+    fit = fit_bayes(model, matches, seed, threads=threads)
     keep(path, pickle.dumps(to_tree(fit)))
     with suppress(OSError):
         _drop_oldest(path.parent)

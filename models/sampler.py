@@ -28,8 +28,10 @@ _MOST_STEPS_A_DRAW = {0.8: 150, 0.95: 300, 0.99: 600}
 _TRIED_STARTS = 20
 _HOPELESS_R_HAT = 2
 _BRIEF = {"tune": 200, "draws": 700, "target_accept": 0.8}
+_LONGER = {"tune": 400, "draws": 2000, "target_accept": 0.8}  # No cure for divergences.
 _EFFORTS = (
     {"tune": 400, "draws": 1000, "target_accept": 0.8},
+    _LONGER,
     {"tune": 1000, "draws": 2000, "target_accept": 0.95},
     {"tune": 2000, "draws": 4000, "target_accept": 0.99},
 )
@@ -58,11 +60,15 @@ def healthy_run(
     seed: int,
     as_fit: Callable[[Mapping[str, Floats], xr.Dataset], Fit],
     brief: bool = False,
+    threads: int = 1,
 ) -> Fit:
     """An unhealthy run is redone, harder. `as_fit` takes the draws and the sampler's statistics."""
-    efforts = (_BRIEF, *_EFFORTS) if brief else _EFFORTS
-    for effort in efforts:
-        points, stats = _run(target, start, seed, effort)
+    tried, diverged = 0, False
+    for effort in (_BRIEF, *_EFFORTS) if brief else _EFFORTS:
+        if effort is _LONGER and diverged:
+            continue
+        points, stats = _run(target, start, seed, effort, threads)
+        tried, diverged = tried + 1, bool(stats["diverging"].any())
         fit = as_fit(target.named(points), stats)
         found = faults(fit.full_summary, stats)
         if not found:
@@ -70,22 +76,21 @@ def healthy_run(
         if effort is not _BRIEF and not fit.summary["r_hat"].max() < _HOPELESS_R_HAT:
             raise CutlineError(f"The sampler's chains came nowhere near each other. {_CURE}")
     raise CutlineError(
-        f"The sampler failed its checks {len(efforts)} times, each with more effort: "
+        f"The sampler failed its checks {tried} times, each with more effort: "
         f"{'; '.join(found[:_FAULTS_SHOWN])}. {_CURE}"
     )
 
 
 def _run(
-    target: Target, start: Start, seed: int, effort: Mapping[str, float]
+    target: Target, start: Start, seed: int, effort: Mapping[str, float], threads: int
 ) -> tuple[Floats, xr.Dataset]:
     lost, draws = Event(), effort["tune"] + effort["draws"]
     most_steps = draws * _MOST_STEPS_A_DRAW[effort["target_accept"]]
-    # Not blocking, since a blocking call answers Ctrl-C with half a trace. Each step takes the
-    # GIL, so a second core would only contend for it.
+    # Not blocking, since a blocking call answers Ctrl-C with half a trace.
     running = nutpie.sample(
         _for_nutpie(target, start, most_steps, lost),
         chains=CHAINS,
-        cores=1,
+        cores=min(threads, CHAINS),
         seed=seed,
         blocking=False,
         progress_bar=False,

@@ -129,7 +129,7 @@ def compare(
     run = Run(command, training.sources, seed, runs, seconds)
     base = thresholds_for(training, chosen, method, schedule, run, threads)
 
-    rivals, missing = _rivals(base, chosen, as_list(against) or RIVALS)
+    rivals, missing = _rivals(base, chosen, as_list(against) or RIVALS, threads)
     with stage("weighing the models", seconds):
         models = _weighed(rivals, base)
 
@@ -151,7 +151,7 @@ def compare(
 
 
 def _rivals(
-    base: ThresholdsResult, chosen: Model, wanted: Sequence[str]
+    base: ThresholdsResult, chosen: Model, wanted: Sequence[str], threads: int | None
 ) -> tuple[dict[str, dict[Method, Fit]], list[str]]:
     """The chosen model among its rivals, with notes on any that could not be fitted."""
     training, run = base.training, base.run
@@ -176,7 +176,7 @@ def _rivals(
         rival = replace(own, priors={**own.priors, **shared})
         for how in (how for how in base.fits if how in family_of(model).methods):
             try:
-                fitted = fit_methods(how, rival, training, run.seed or 0, run.seconds)
+                fitted = fit_methods(how, rival, training, run.seed or 0, run.seconds, threads)
             except CutlineError as error:
                 reason = str(error).split(". ")[0]
                 notes.append(f"{name} is left out under --method {how}. {reason}.")

@@ -71,7 +71,7 @@ def cup(
             if season.finished and season.format.name != "uecl"  # Many of its clubs are unrated.
         ]
         training = training_for(entered.field, seasons, rating_scale)
-    fits = fit_methods(method, model, training, seed, seconds)
+    fits = fit_methods(method, model, training, seed, seconds, threads)
 
     teams, ratings = entered.field.clubs.index, ratings_at(training.season, None)["elo"]
     drawn = teams.get_indexer(pd.Index([team for tie in entered.drawn for team in tie]))

@@ -180,7 +180,9 @@ def draw(
             return drawn.schedules(slice(SCHEDULES))
 
         if training:
-            fit = FitResult(run, (), training, fit_methods(method, chosen, training, seed, seconds))
+            fit = FitResult(
+                run, (), training, fit_methods(method, chosen, training, seed, seconds, threads)
+            )
             player = Player(training, fit.fits, runs, seed, executor, seconds)
             legal = player.league(real.clubs["pot"], schedules(real))
             if not undrawn:

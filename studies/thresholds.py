@@ -151,7 +151,9 @@ def thresholds_for(
     season, seed = training.season, run.seed
     assert seed is not None
     tournament = tournament_of(season, schedule, seed)
-    fits = fit_methods(choose_method(method, model.name), model, training, seed, run.seconds)
+    fits = fit_methods(
+        choose_method(method, model.name), model, training, seed, run.seconds, threads
+    )
     tallies = {}
     for name, fit in fits.items():
         with stage(f"simulating ({name})", run.seconds) as progress:

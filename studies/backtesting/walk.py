@@ -15,6 +15,7 @@ from ...models.elo import Model, RatedMatches
 from ...models.fit import Fit, Method
 from ...models.ratings import ratings_at
 from ...models.strengths import Indices, Strengths
+from ..executing.tasks import task_threads
 from ..fitting.families import regression_fit, strengths_of
 from ..fitting.training import earlier_seasons, rated_at, training_for, unrated_notes
 
@@ -94,7 +95,7 @@ def _brief_posterior(model: Model, matches: RatedMatches, seed: int) -> Fit:
     """Not cached: a long walk would push out every fit that is worth keeping."""
     from ...models.bayes import fit_bayes
 
-    return fit_bayes(model, matches, seed, brief=True)
+    return fit_bayes(model, matches, seed, brief=True, threads=task_threads())
 
 
 def steps_of(seasons: Sequence[Season], start: pd.Timestamp) -> list[Step]:

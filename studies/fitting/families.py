@@ -5,6 +5,7 @@ To add one, give it a line in FAMILIES.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from ...data.errors import CutlineError, unknown
 from ...data.season import Season
@@ -15,6 +16,7 @@ from ...models.fit import Fit, Method
 from ...models.limits import check_limits
 from ...models.mle import fit_mle
 from ...models.strengths import Floats, Rates, Strengths
+from ...simulation.play import available_cores
 from ..run import stage
 from .leagues import METHOD_OF
 from .training import Training
@@ -35,7 +37,7 @@ class Family:
     methods: tuple[Method, ...]
     # From the name of a scoreline distribution, the user's priors, and the values held fixed.
     model: Callable[[str, Mapping[str, str] | None, Mapping[str, float] | None], Model]
-    fit: Callable[[Method, Model, Training, int], Fit]  # The number is the seed.
+    fit: Callable[[Method, Model, Training, int, Sampler], Fit]  # The number is the seed.
     strengths: Callable[[Fit, Field, int, int], Strengths]  # The numbers are draws and seed.
     # For some draws of a fit, the rates in some of the matches that it was fitted on.
     rates: Callable[..., Rates]
@@ -116,10 +118,16 @@ def choose_model(
 
 
 def fit_methods(
-    method: str, model: Model, training: Training, seed: int, seconds: dict[str, float]
+    method: str,
+    model: Model,
+    training: Training,
+    seed: int,
+    seconds: dict[str, float],
+    threads: int | None = None,
 ) -> dict[Method, Fit]:
+    sample = partial(cached_posterior, threads=threads or available_cores())
     fits: dict[Method, Fit] = {}
     for each in METHODS[method]:
         with stage(f"fitting ({each})", seconds):
-            fits[each] = family_of(model.name).fit(each, model, training, seed)
+            fits[each] = family_of(model.name).fit(each, model, training, seed, sample)
     return fits

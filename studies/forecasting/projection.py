@@ -199,7 +199,7 @@ def project(inputs: Inputs, seconds: dict[str, float]) -> Projection:
             path = Path(request.fit)
             training, fits["bayes"] = saved_training(path, whole, request.rating_scale, cutoff)
     fits = fits or fit_methods(
-        request.method or "bayes", inputs.model, training, request.seed, seconds
+        request.method or "bayes", inputs.model, training, request.seed, seconds, request.threads
     )
     return Projection(inputs, training, fits, freshness_of(training.season, cutoff))
 

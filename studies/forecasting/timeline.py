@@ -10,6 +10,7 @@ from ...data.cutoff import Cutoff, cutoff_of, known_at
 from ...data.errors import CutlineError
 from ...models.fit import INTERVAL
 from ..executing.executor import executor_for
+from ..executing.tasks import task_threads
 from ..run import stage
 from ..summaries.outlook import Outlook, outlook
 from .projection import Inputs, project
@@ -46,7 +47,8 @@ def _forecast_after(
     matchday, cutoff = steps[number]
     # Earlier steps start from the season as cut, so that they too know nothing later.
     whole = inputs.whole if number == len(steps) - 1 else inputs.season
-    then = replace(inputs, whole=whole, cutoff=cutoff, assumptions=())
+    request = replace(inputs.request, threads=task_threads())
+    then = replace(inputs, request=request, whole=whole, cutoff=cutoff, assumptions=())
     try:
         projection = project(replace(then, season=known_at(whole, cutoff)), {})
     except CutlineError as error:

@@ -64,11 +64,13 @@ def replicate_thresholds(
         outside = read_outside(data)
         seasons = {name: load_season(season) for name, season in SEASONS.items()}
     fits = {
-        name: fit_methods("both", elo_model(), training_for(season), seed, seconds)
+        name: fit_methods("both", elo_model(), training_for(season), seed, seconds, threads)
         for name, season in seasons.items()
     }
     if outside.training:
-        fits[LEAGUES] = fit_methods("both", elo_model("poisson"), outside.training, seed, seconds)
+        fits[LEAGUES] = fit_methods(
+            "both", elo_model("poisson"), outside.training, seed, seconds, threads
+        )
 
     table6 = _printed("table6", LEAGUES)
     domestic = dict.fromkeys(seasons, _ways(table6, fits.get(LEAGUES, {})))

@@ -141,11 +141,17 @@ def test_a_weak_run_is_sampled_again_harder(season, monkeypatch):
         bayes.fit_bayes(MODEL, season, seed=1)
 
 
+def test_threads_change_no_draw(season, monkeypatch):
+    monkeypatch.setattr(bayes, "_MATCHES_FOR_A_THREAD", 1)
+    alone, shared = (bayes.fit_bayes(MODEL, season, 1, brief=True, threads=n) for n in (1, 4))
+    assert alone.posterior.equals(shared.posterior)
+
+
 @pytest.mark.parametrize("prior", ["Normal(50, 0.001)", "Uniform(50, 51)", "Uniform(800, 900)"])
 def test_a_prior_that_cannot_be_sampled_ends_in_one_message(season, prior, monkeypatch, capfd):
     monkeypatch.setattr(sampler, "_EFFORTS", [{"tune": 100, "draws": 100, "target_accept": 0.8}])
     with pytest.raises(CutlineError, match="no --prior is extreme"):
-        bayes.fit_bayes(elo_model(priors={"intercept": prior}), season, seed=1)
+        bayes.fit_bayes(elo_model(priors={"intercept": prior}), season, seed=1, threads=2)
     assert not capfd.readouterr().err
 
 
@@ -184,7 +190,9 @@ def test_a_saved_fit_opens_whole(season, tmp_path):
 def test_the_cache_serves_only_the_same_recipe_and_mends_itself(season, monkeypatch, tmp_path):
     monkeypatch.setenv("CUTLINE_CACHE", str(tmp_path))
     sampled, fit_bayes = [], bayes.fit_bayes
-    monkeypatch.setattr(bayes, "fit_bayes", lambda *args: sampled.append(args) or fit_bayes(*args))
+    monkeypatch.setattr(
+        bayes, "fit_bayes", lambda *args, **_: sampled.append(args) or fit_bayes(*args)
+    )
     first = cached_posterior(MODEL, season, 1)
     xr.testing.assert_equal(cached_posterior(MODEL, season, 1).posterior, first.posterior)
     assert len(sampled) == 1
