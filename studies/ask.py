@@ -101,7 +101,7 @@ def ask(
 
     training, command = projection.training, command_line("ask", arguments, "season", "question")
     return AskResult(
-        run=Run(command, training.sources, seed, runs, seconds),
+        run=Run(command, training.sources, seed, runs, seconds, threads),
         notes=(*training.notes, *play_off_notes(projection)),
         training=training,
         fits=projection.fits,

@@ -126,7 +126,7 @@ def compare(
             f"compare refits the model hundreds of times, so it takes at most {MOST_MATCHES:,} "
             f"matches, not {len(training.matches):,}. Name fewer seasons."
         )
-    run = Run(command, training.sources, seed, runs, seconds)
+    run = Run(command, training.sources, seed, runs, seconds, threads)
     base = thresholds_for(training, chosen, method, schedule, run, threads)
 
     rivals, missing = _rivals(base, chosen, as_list(against) or RIVALS, threads)

@@ -99,7 +99,9 @@ def cup(
             "through, name the remaining ties in a column headed hosts."
         )
     return CupResult(
-        run=Run(command_line("cup", arguments, "file"), training.sources, seed, runs, seconds),
+        run=Run(
+            command_line("cup", arguments, "file"), training.sources, seed, runs, seconds, threads
+        ),
         notes=tuple(notes),
         training=training,
         fits=fits,

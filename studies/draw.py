@@ -165,7 +165,9 @@ def draw(
         return drawn
 
     source = seedings[seeding].season if seeding else real
-    run = Run(command, (training or real).sources, seed, runs if training else None, seconds)
+    run = Run(
+        command, (training or real).sources, seed, runs if training else None, seconds, threads
+    )
     days = fit = luck = effects = None
     with executor_for(scheduler, threads) as executor:
         pool = sample(source, max(count, SCHEDULES) if training else count)

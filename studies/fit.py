@@ -59,7 +59,9 @@ class FitResult(Result):
         """Totals over replays of the fitted matches, by (fit, statistic, replay)."""
         matches, seed = self.training.matches, self.run.seed or 0
         self._need_regression()
-        each = [replayed_statistics(fit, matches, seed) for fit in self.fits.values()]
+        each = [
+            replayed_statistics(fit, matches, seed, self.run.threads) for fit in self.fits.values()
+        ]
         return xr.concat(each, "fit").assign_coords(fit=list(self.fits))
 
     @cached_property
@@ -95,7 +97,9 @@ class FitResult(Result):
         }
         if len(matches) > MOST_POINTWISE_MATCHES:
             return groups
-        return groups | pointwise_groups(self.fits["bayes"], matches, self.run.seed or 0)
+        return groups | pointwise_groups(
+            self.fits["bayes"], matches, self.run.seed or 0, self.run.threads
+        )
 
 
 def fit(

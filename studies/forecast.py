@@ -194,7 +194,7 @@ def forecast(
     chances = [part.chances for part in (found, road, europe) if part]
     return ForecastResult(
         **vars(replace(found, chances=pd.concat(chances, ignore_index=True))),
-        run=Run(command, (*training.sources, *places.sources), seed, runs, seconds),
+        run=Run(command, (*training.sources, *places.sources), seed, runs, seconds, threads),
         notes=tuple(notes),
         training=training,
         fits=projection.fits,

@@ -29,6 +29,7 @@ class Run:
     seed: int | None = None
     runs: int | None = None
     seconds: dict[str, float] = field(default_factory=dict)
+    threads: int | None = None  # For what a result works out later. They change nothing.
 
 
 @dataclass(frozen=True, eq=False, repr=False)

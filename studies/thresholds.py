@@ -135,7 +135,7 @@ def thresholds(
     seconds: dict[str, float] = {}
     with stage("reading", seconds):
         chosen, training = read_training([season], arguments)
-    run = Run(command, training.sources, seed, runs, seconds)
+    run = Run(command, training.sources, seed, runs, seconds, threads)
     return thresholds_for(training, chosen, method, schedule, run, threads)
 
 
