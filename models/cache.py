@@ -12,6 +12,11 @@ from .elo import Model, RatedMatches
 from .fit import Fit
 from .stored import from_tree, to_tree
 
+# Another version of any of these can change a result.
+LIBRARIES = (
+    *("numpy", "scipy", "pandas", "pyarrow", "xarray", "numba", "llvmlite"),
+    *("pymc", "pytensor", "nutpie", "arviz-stats"),
+)
 _MOST_BYTES = 500 * 10**6  # A fit with club effects takes about ten million.
 
 
@@ -58,18 +63,7 @@ def _drop_oldest(folder: Path) -> None:
 def _code_version() -> tuple[str, ...]:
     """The source counts too: an install from git changes it without changing the version."""
     source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    libraries = (
-        "cutline",
-        "pymc",
-        "pytensor",
-        "nutpie",
-        "numba",
-        "numpy",
-        "pandas",
-        "xarray",
-        "pyarrow",
-    )
-    return _digest(source), *map(version, libraries)
+    return _digest(source), *map(version, ("cutline", *LIBRARIES))
 
 
 def _digest(content: bytes) -> str:

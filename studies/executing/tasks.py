@@ -20,7 +20,7 @@ def task_threads() -> int:
 
 
 def run_alone(task: Callable[[int], Outcome], number: int, threads: int = 1) -> Outcome:
-    """Compiling a model changes settings of the whole process, so a worker's threads take turns.
+    """Building a density changes settings of the whole process, so a worker's threads take turns.
 
     BLAS gets one thread everywhere, since its rounding can depend on how many it has.
     """

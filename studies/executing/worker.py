@@ -9,12 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ... import data, models, simulation, studies
+from ...models.cache import LIBRARIES
 from .tasks import run_alone
-
-_LIBRARIES = (
-    *("numpy", "scipy", "pandas", "pyarrow", "xarray", "numba", "llvmlite"),
-    *("pymc", "pytensor", "nutpie", "arviz-stats"),
-)
 
 
 def _source_digest() -> str:
@@ -27,7 +23,7 @@ def _source_digest() -> str:
 
 
 # Taken on import, since a worker keeps running the old code when a new one is installed under it.
-VERSIONS = {"cutline code": _source_digest(), **{name: version(name) for name in _LIBRARIES}}
+VERSIONS = {"cutline code": _source_digest(), **{name: version(name) for name in LIBRARIES}}
 
 
 def differences(wanted: Mapping[str, str]) -> str:
