@@ -162,5 +162,7 @@ def _zone(name: str, zone: Rules | list[int]) -> Zone:
         raise ValueError(f"name the zone {name!r} with letters, digits and dashes alone.")
     zone = zone if isinstance(zone, dict) else {"ranks": zone}
     first, last = zone["ranks"]
-    label = "top spot" if last == 1 else f"top {last}" if first == 1 else f"{name} places"
+    label = f"{name.replace('_', ' ')} place{'s' * (last > first)}"
+    if first == 1 and re.fullmatch(r"top[\W_]?\d*|title|first|champions?|winners?", name, re.I):
+        label = "top spot" if last == 1 else f"top {last}"
     return Zone(name, first, last, zone.get("label", label), zone.get("meaning", ""))

@@ -64,6 +64,22 @@ def test_a_file_changes_only_what_it_says(write):
 
 
 @pytest.mark.parametrize(
+    ("zone", "label"),
+    [
+        ("promotion = [1, 2]", "promotion places"),
+        ("promotion = [1, 1]", "promotion place"),
+        ("super_eight = [1, 8]", "super eight places"),
+        ("title = [1, 1]", "top spot"),
+        ("Top_6 = [1, 6]", "top 6"),
+        ('promotion = { ranks = [1, 2], label = "top two" }', "top two"),
+    ],
+)
+def test_a_zone_is_called_by_its_name(write, zone, label):
+    format = load_format(write("mine.toml", f'tiebreakers = ["wins"]\nzones.{zone}\n'))
+    assert format.zones[0].label == label
+
+
+@pytest.mark.parametrize(
     ("text", "words"),
     [
         ("tiebrakers = []\n" + VALID, "unknown key tiebrakers"),
