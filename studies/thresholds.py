@@ -10,9 +10,9 @@ import pandas as pd
 import xarray as xr
 
 from ..data import defaults
-from ..data.cutoff import DayLike
+from ..data.cutoff import DayLike, cutoff_of
 from ..data.errors import unknown
-from ..data.load import SeasonLike
+from ..data.load import SeasonLike, load_season
 from ..data.season import Season
 from ..models.diagnostics import describe
 from ..models.elo import Model
@@ -28,6 +28,7 @@ from ..simulation.tally import Tally
 from .fit import FitResult
 from .fitting.families import choose_method, fit_methods, strengths_of
 from .fitting.reading import read_training
+from .fitting.saved_fit import refuse_refitting, saved_training
 from .fitting.training import Training
 from .run import Run, check_numbers, command_line, stage
 from .summaries.estimate import draws_for
@@ -108,10 +109,11 @@ def thresholds(
     *,
     method: str | None = None,
     model: str | None = None,
-    scores: str = "dixon-coles",
+    scores: str | None = None,
     priors: Mapping[str, str] | None = None,
     rho: float | None = None,
     fit_on: SeasonLike | Sequence[SeasonLike] = (),
+    fit: str | Path | None = None,
     as_of: DayLike | None = None,
     matchday: int | None = None,
     schedule: str = "official",
@@ -133,10 +135,18 @@ def thresholds(
     command = command_line("thresholds", arguments, "season")
     check_numbers(runs=runs, seed=seed, threads=threads)
     seconds: dict[str, float] = {}
+    saved = None
     with stage("reading", seconds):
-        chosen, training = read_training([season], arguments)
+        if fit is None:
+            chosen, training = read_training([season], arguments)
+        else:
+            refuse_refitting(arguments)
+            whole = load_season(season, format=format, ratings=ratings, add=add, aliases=aliases)
+            cutoff = cutoff_of(whole, as_of, matchday)
+            training, saved = saved_training(Path(fit), whole, rating_scale, cutoff)
+            chosen = saved.model
     run = Run(command, training.sources, seed, runs, seconds, threads)
-    return thresholds_for(training, chosen, method, schedule, run, threads)
+    return thresholds_for(training, chosen, method, schedule, run, threads, saved)
 
 
 def thresholds_for(
@@ -146,14 +156,17 @@ def thresholds_for(
     schedule: str,
     run: Run,
     threads: int | None,
+    saved: Fit | None = None,
 ) -> ThresholdsResult:
     """The work of `thresholds`, once its input is read and checked."""
     season, seed = training.season, run.seed
     assert seed is not None
     tournament = tournament_of(season, schedule, seed)
-    fits = fit_methods(
-        choose_method(method, model.name), model, training, seed, run.seconds, threads
-    )
+    if saved is None:
+        method = choose_method(method, model.name)
+        fits = fit_methods(method, model, training, seed, run.seconds, threads)
+    else:
+        fits = {saved.method: saved}
     tallies = {}
     for name, fit in fits.items():
         with stage(f"simulating ({name})", run.seconds) as progress:

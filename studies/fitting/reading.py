@@ -24,7 +24,8 @@ def read_training(
     first = load_season(seasons[0], ratings=a["ratings"], add=a["add"], **shared)
     rest = [load_season(each, **shared) for each in seasons[1:]]
     name = a["model"] or default_model(first, a["method"], PAPERS)
-    model = choose_model(a["method"], name, a["scores"], a["priors"], a.get("rho"))
+    scores = a["scores"] or "dixon-coles"
+    model = choose_model(a["method"], name, scores, a["priors"], a.get("rho"))
     named = [*([first, *rest] if rest else []), *load_all(a["fit_on"], **shared)]
     cutoff = cutoff_of(first, a["as_of"], a["matchday"])
     return model, training_for(first, named, a["rating_scale"], cutoff, name)

@@ -1,8 +1,10 @@
 """`--fit FILE`: a saved posterior, held to the same rules as a fresh one."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import xarray as xr
@@ -14,10 +16,26 @@ from ...data.season import RATING_COLUMNS, Season, Source
 from ...models.elo import RatedMatches
 from ...models.fit import Fit
 from ...models.stored import read_fit
+from ..run import as_list
 from .rating_scale import on_common_scale
 from .training import Training, rated_at, unrated_notes
 
 _MATCH = ["date", "home", "away"]
+
+
+def refuse_refitting(arguments: Mapping[str, Any]) -> None:
+    """`arguments` are those of a call that was given a saved fit."""
+    a = arguments
+    given = {
+        f"--method {a['method']}": a["method"] not in (None, "bayes"),
+        "--model": a["model"],
+        "--scores": a["scores"],
+        "--prior": a["priors"],
+        "--rho": a["rho"] is not None,
+        "--fit-on": as_list(a["fit_on"]),
+    }
+    for option in filter(given.get, given):
+        raise CutlineError(f"--fit reuses a posterior as it is. Drop either it or {option}.")
 
 
 def saved_training(

@@ -35,7 +35,7 @@ from ..fitting.leagues import (
     league_model,
 )
 from ..fitting.reading import load_all
-from ..fitting.saved_fit import saved_training
+from ..fitting.saved_fit import refuse_refitting, saved_training
 from ..fitting.training import Training, training_for
 from ..run import as_list, check_numbers, stage
 from ..summaries.estimate import draws_for
@@ -158,7 +158,7 @@ def read_inputs(request: Request) -> Inputs:
     r = request
     check_numbers(runs=r.runs, seed=r.seed, threads=r.threads)
     if r.fit is not None:
-        _refuse_refitting(r)
+        refuse_refitting(vars(r))
     fit_on, add = claim_added(
         r.season, load_all(r.fit_on, r.aliases, r.format), r.add, r.aliases, r.format
     )
@@ -202,16 +202,3 @@ def project(inputs: Inputs, seconds: dict[str, float]) -> Projection:
         request.method or "bayes", inputs.model, training, request.seed, seconds, request.threads
     )
     return Projection(inputs, training, fits, freshness_of(training.season, cutoff))
-
-
-def _refuse_refitting(r: Request) -> None:
-    given = {
-        f"--method {r.method}": r.method not in (None, "bayes"),
-        "--model": r.model,
-        "--scores": r.scores,
-        "--prior": r.priors,
-        "--rho": r.rho is not None,
-        "--fit-on": as_list(r.fit_on),
-    }
-    for option in filter(given.get, given):
-        raise CutlineError(f"--fit reuses a posterior as it is. Drop either it or {option}.")

@@ -11,7 +11,7 @@ from builders import double_round_robin, make_format, make_season
 from cutline.data.bundled import bundled_names
 from cutline.data.errors import CutlineError
 from cutline.data.load import load_season
-from cutline.reports import text
+from cutline.reports import text, write
 from cutline.studies import thresholds
 
 UCL, UEL = "ucl-2024-25", "uel-2024-25"
@@ -196,3 +196,17 @@ def test_points_needed_for_a_relegation_zone_are_those_that_avoid_it():
 def test_a_bad_option_is_named(option):
     with pytest.raises(CutlineError, match=next(iter(option))):
         thresholds(UCL, **option)
+
+
+def test_a_saved_fit_gives_the_same_thresholds(tmp_path):
+    first = thresholds(UCL, method="bayes", runs=20_000)
+    write(first, tmp_path)
+    saved = tmp_path / "fit.nc"
+    again = thresholds(UCL, fit=saved, runs=20_000)
+    pd.testing.assert_frame_equal(again.curve, first.curve)
+    assert text(again).splitlines()[:5] == text(first).splitlines()[:5]
+    assert tmp_path / "again" / "report.html" in write(again, tmp_path / "again")
+    with pytest.raises(CutlineError, match="not known at the cut-off"):
+        thresholds(UCL, fit=saved, matchday=4)
+    with pytest.raises(CutlineError, match="Drop either it or --scores"):
+        thresholds(UCL, fit=saved, scores="poisson")
