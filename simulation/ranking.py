@@ -1,8 +1,8 @@
 """From scorelines to final tables: the one ranking for simulated seasons and real ones.
 
 The leading steps of the ranking that are sums over a club's own matches are packed, as digits, into
-one 32-bit key. A club's rank is then the number of larger keys in its group. Both loops run across
-seasons, so they vectorise. Only clubs with equal keys go on to `tiebreakers`.
+one 32-bit key, with the club itself as the last digit. Sorting the keys gives the table. Both loops
+run across seasons, so they vectorise. Only clubs that the keys leave level go on to `tiebreakers`.
 """
 
 from typing import NamedTuple
@@ -10,22 +10,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..models.jit import compiled
+from ..models.jit import compiled, compiled_with
 from .rules import AGAINST, AWAY, DRAWN, FOR, HOME, LOST, OWN, WON, Rules, Schedule
 from .scorelines import Scorelines
+from .sorting import BLOCK, LANES, Keys, network, sort_rows
 from .tiebreakers import break_ties
 
 Ints = NDArray[np.int64]
-
-_LANES = 160  # Seasons ranked together: their keys stay in the processor's first cache.
-_RIVALS_AT_ONCE = 12
+Bytes = NDArray[np.uint8]
 
 
 class Tables(NamedTuple):
     """By club and season."""
 
     points: NDArray[np.int32]
-    rank: NDArray[np.uint8]  # Within the group, from 0.
+    rank: Bytes  # Within the group, from 0.
 
 
 def rank_seasons(
@@ -33,12 +32,12 @@ def rank_seasons(
 ) -> Tables:
     """Rank every column of `scorelines` (match, season). `lots` is the stream that draws lots."""
     home, away, _ = schedule
-    points, rank, tied, packed = _rank_by_keys(scorelines, home, away, *rules)
-    break_ties(scorelines, home, away, *rules, packed, tied, lots, points, rank)
+    points, rank, ties, level, packed = _rank_by_keys(scorelines, home, away, *rules)
+    break_ties(scorelines, home, away, *rules[:3], packed, ties, level, lots, points, rank)
     return Tables(points, rank)
 
 
-@compiled
+@compiled_with(sort_rows)
 def _rank_by_keys(
     scorelines: Scorelines,
     home: Ints,
@@ -47,21 +46,20 @@ def _rank_by_keys(
     worth: Ints,
     given: NDArray[np.float64],
     group: Ints,
-) -> tuple[NDArray[np.int32], NDArray[np.uint8], Ints, int]:
-    """Points, ranks shared by equal keys, the seasons that have such, and the steps applied."""
+) -> tuple[NDArray[np.int32], Bytes, Ints, Bytes, int]:
+    """Points, ranks, the ties and their clubs as `break_ties` takes them, and the steps applied."""
     clubs, seasons = len(group), scorelines.shape[1]
     lowest, spans = _bounds(scorelines, home, away, worth, given)
     # The group leads the key, so that clubs of one group lie together, the first group on top.
-    last_group = max(group)
-    packed, points_shift, digits = _choose_digits(scope, spans, last_group + 1)
-    weights = np.zeros((2, 5), np.int32)
-    start = np.empty(clubs, np.int32)
-    points_offset, in_earlier_groups = np.empty(clubs, np.int32), np.zeros(clubs, np.int32)
+    last_group, club_bits = max(group), _bits(clubs)
+    points_shift = 32 - _bits((last_group + 1) * spans[0])
+    packed, digits = _choose_digits(scope, spans, points_shift, club_bits)
+    weights, start = np.zeros((2, 5), np.uint32), np.empty(clubs, np.uint32)
+    points_offset, sizes = np.empty(clubs, np.int32), np.zeros(last_group + 1, np.int64)
     for club in range(clubs):
         points_offset[club] = (last_group - group[club]) * spans[0] - lowest[0]
-        start[club] = (last_group - group[club]) * spans[0] * digits[0]
-        for other in range(clubs):
-            in_earlier_groups[club] += group[other] < group[club]
+        start[club] = (last_group - group[club]) * spans[0] * digits[0] + club
+        sizes[group[club]] += 1
     for step in range(packed):
         for side in range(2):
             for part in range(5):
@@ -69,34 +67,24 @@ def _rank_by_keys(
         for club in range(clubs):
             start[club] += digits[step] * (int(given[step, club]) - lowest[step])
 
-    points = np.empty((clubs, seasons), np.int32)
-    rank = np.empty((clubs, seasons), np.uint8)
-    tied, ties = np.empty(seasons + 1, np.int64), 0
-    keys = np.full((clubs + _RIVALS_AT_ONCE, _LANES), -1, np.int32)  # The extra rows beat no one.
-    above, rank_sum = np.empty(4 * _LANES, np.int32), np.empty(_LANES, np.int32)
-    for first in range(0, seasons, _LANES):
-        lanes = min(_LANES, seasons - first)
+    points, rank = np.empty((clubs, seasons), np.int32), np.empty((clubs, seasons), np.uint8)
+    ties, level = np.empty((clubs * seasons // 2, 2), np.int64), np.empty(rank.size, np.uint8)
+    found = (0, 0)
+    blocks = -(-clubs // BLOCK)
+    keys, pairs = np.zeros((blocks * BLOCK, LANES), np.uint32), network(blocks)
+    for first in range(0, seasons, LANES):
+        lanes = min(LANES, seasons - first)
         for club in range(clubs):
             keys[club] = start[club]
         _add_matches(scorelines, first, lanes, home, away, weights, keys)
-        rank_sum[:] = 0
         for club in range(clubs):
-            if club % 4 == 0:
-                _count_above(keys, club, clubs, lanes, above)
-            its_above = above[club % 4 * _LANES :]
             club_points, offset = points[club, first:], points_offset[club]
             for lane in range(lanes):
-                club_points[lane] = (
-                    np.right_shift(keys[club, lane], np.int32(points_shift)) - offset
-                )
-            club_rank, earlier = rank[club, first:], in_earlier_groups[club]
-            for lane in range(lanes):
-                club_rank[lane] = its_above[lane] - earlier
-                rank_sum[lane] += its_above[lane]
-        for lane in range(lanes):
-            tied[ties] = first + lane
-            ties += rank_sum[lane] != clubs * (clubs - 1) // 2  # A shared rank lowers the sum.
-    return points, rank, tied[:ties], packed
+                club_points[lane] = np.right_shift(keys[club, lane], np.uint32(points_shift)) - offset
+        sort_rows(keys, pairs, lanes)
+        _write_ranks(keys, club_bits, sizes, first, lanes, rank)
+        found = _note_ties(keys[:clubs], club_bits, first, lanes, ties, level, found)
+    return points, rank, ties[: found[0]], level, packed
 
 
 @compiled
@@ -138,18 +126,23 @@ def _bounds(
 
 
 @compiled
-def _choose_digits(scope: Ints, spans: Ints, groups: int) -> tuple[int, int, Ints]:
-    """How many steps fit a key, and each one's place value. That of points is a power of two."""
-    points_shift = 30
-    while 1 << (31 - points_shift) < groups * spans[0]:
-        points_shift -= 1
-    packed, room = 1, 1 << points_shift
-    digits = np.full(len(scope), room)
+def _bits(values: int) -> int:
+    bits = 1
+    while 1 << bits < values:
+        bits += 1
+    return bits
+
+
+@compiled
+def _choose_digits(scope: Ints, spans: Ints, points_shift: int, club_bits: int) -> tuple[int, Ints]:
+    """How many steps fit a key, and each one's place value."""
+    packed, room = 1, 1 << points_shift - club_bits
+    digits = np.full(len(scope), 1 << points_shift)
     while scope[packed] == OWN and spans[packed] <= room:
         room //= spans[packed]
-        digits[packed] = room
+        digits[packed] = room << club_bits
         packed += 1
-    return packed, points_shift, digits
+    return packed, digits
 
 
 @compiled
@@ -159,8 +152,8 @@ def _add_matches(
     lanes: int,
     home: Ints,
     away: Ints,
-    weights: NDArray[np.int32],
-    keys: NDArray[np.int32],
+    weights: Keys,
+    keys: Keys,
 ) -> None:
     home_for, home_against, home_won, home_drawn, home_lost = weights[HOME]
     away_for, away_against, away_won, away_drawn, away_lost = weights[AWAY]
@@ -168,8 +161,8 @@ def _add_matches(
         row, home_keys, away_keys = scorelines[match, first:], keys[home[match]], keys[away[match]]
         for lane in range(lanes):
             # Numba's operators widen to 64 bits, which would halve the lanes. NumPy's do not.
-            scoreline = np.int32(row[lane])
-            x, y = np.right_shift(scoreline, np.int32(8)), np.bitwise_and(scoreline, np.int32(255))
+            both = np.uint32(row[lane])
+            x, y = np.right_shift(both, np.uint32(8)), np.bitwise_and(both, np.uint32(255))
             home_result = home_won if x > y else home_drawn if x == y else home_lost
             away_result = away_lost if x > y else away_drawn if x == y else away_won
             home_keys[lane] += np.multiply(x, home_for) + np.multiply(y, home_against) + home_result
@@ -177,23 +170,54 @@ def _add_matches(
 
 
 @compiled
-def _count_above(
-    keys: NDArray[np.int32], club: int, clubs: int, lanes: int, above: NDArray[np.int32]
+def _write_ranks(
+    keys: Keys, club_bits: int, sizes: Ints, first: int, lanes: int, rank: Bytes
 ) -> None:
-    """For four clubs from `club` on, so that a rival's key is loaded once for all four."""
-    above[:] = 0
-    own = keys.ravel()[club * _LANES :]
-    for first_rival in range(0, clubs, _RIVALS_AT_ONCE):
-        rivals = keys.ravel()[first_rival * _LANES :]
+    """From sorted keys. `sizes` are the groups'."""
+    cells, places = np.empty(LANES, np.uint16), np.empty(len(rank) * LANES, np.uint32)
+    of_club, row = np.uint32((1 << club_bits) - 1), 0
+    for size in sizes:
+        for place in range(size):
+            for lane in range(LANES):
+                cells[lane] = np.uint16(keys[row, lane] & of_club) * np.uint16(LANES) + lane
+            for lane in range(LANES):
+                places[cells[lane]] = place
+            row += 1
+    for club in range(len(rank)):
+        its_rank, its_places = rank[club, first:], places[club * LANES :]
         for lane in range(lanes):
-            first = second = third = fourth = 0
-            for rival in range(_RIVALS_AT_ONCE):
-                key = rivals[rival * _LANES + lane]
-                first += key > own[lane]
-                second += key > own[_LANES + lane]
-                third += key > own[2 * _LANES + lane]
-                fourth += key > own[3 * _LANES + lane]
-            above[lane] += first
-            above[_LANES + lane] += second
-            above[2 * _LANES + lane] += third
-            above[3 * _LANES + lane] += fourth
+            its_rank[lane] = its_places[lane]
+
+
+@compiled
+def _note_ties(
+    keys: Keys,
+    club_bits: int,
+    first: int,
+    lanes: int,
+    ties: Ints,
+    level: Bytes,
+    found: tuple[int, int],
+) -> tuple[int, int]:
+    """From sorted keys. `found` says how much of `ties` and of `level` is filled."""
+    of_club, (tie, end) = np.uint32((1 << club_bits) - 1), found
+    nearest = np.full(lanes, 2**32 - 1, np.uint32)
+    for row in range(1, len(keys)):
+        above, own = keys[row - 1], keys[row]
+        for lane in range(lanes):
+            nearest[lane] = min(nearest[lane], np.bitwise_xor(above[lane], own[lane]))
+    for lane in range(lanes):
+        if nearest[lane] > of_club:
+            continue
+        top = 0
+        for row in range(1, len(keys) + 1):
+            if row < len(keys) and keys[row - 1, lane] ^ keys[row, lane] <= of_club:
+                continue
+            if row - top > 1:
+                ties[tie, 0], ties[tie, 1] = first + lane, row - top
+                tie += 1
+                for each in range(top, row):
+                    level[end] = keys[each, lane] & of_club
+                    end += 1
+            top = row
+    return tie, end

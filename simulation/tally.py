@@ -78,10 +78,10 @@ def _count(
     clubs, seasons = rank.shape
     totals = span_points.shape[2]
     club_rank, club_points = np.zeros((clubs, clubs), np.int64), np.zeros((clubs, totals), np.int64)
-    # One increment for each club and season, in a grid of points by rank. The rest are its margins.
-    cells = np.empty(seasons, np.uint32)
-    own, everyone = np.zeros(totals * clubs, np.int32), np.empty(totals * clubs, np.int32)
-    own_rank = np.empty(clubs, np.int32)
+    # Counts by points and rank, in rows of a length that vectorises well.
+    width, cells = -(-clubs // 8) * 8, np.empty(seasons, np.uint32)
+    own, everyone = np.zeros(totals * width, np.int32), np.empty(totals * width, np.int32)
+    own_rank, own_points = np.empty(width, np.int32), np.empty(totals, np.int32)
     for half, (first, end) in enumerate(((0, middle), (middle, seasons))):
         if first == end:
             continue
@@ -89,30 +89,40 @@ def _count(
         everyone[:] = 0
         for club in range(clubs):
             its_points, its_rank = points[club, first:end], rank[club, first:end]
+            lowest, highest = np.int32(totals), np.int32(0)
             for i in range(end - first):
                 row = np.subtract(its_points[i], np.int32(fewest_points))
-                cells[i] = np.multiply(row, np.int32(clubs)) + its_rank[i]
-            for i in range(end - first):
-                own[cells[i]] += 1
-            own_rank[:] = 0
-            for total in range(totals):
-                count = 0
-                for place in range(clubs):
-                    cell = own[np.uint64(total * clubs + place)]
-                    own_rank[place] += cell
-                    count += cell
-                club_points[club, total] += count
-                point_sums[half, club] += count * (fewest_points + total)
-            for cell in range(len(own)):
-                everyone[cell] += own[cell]
-                own[cell] = 0
+                cells[i] = np.multiply(row, np.int32(width)) + its_rank[i]
+                lowest, highest = min(lowest, row), max(highest, row)
+            own_rank[:], own_points[:] = 0, 0
+            # One count a season in a grid of its own beats three, unless the grid is mostly empty.
+            if 2 * (end - first) > (highest + 1 - lowest) * width:
+                for i in range(end - first):
+                    own[cells[i]] += 1
+                for total in range(lowest, highest + 1):
+                    count = np.int32(0)
+                    for place in range(np.uint64(width)):
+                        cell = np.uint64(total * width) + place
+                        own_rank[place] += own[cell]
+                        count = np.add(count, own[cell])
+                    own_points[total] = count
+                for cell in range(np.uint64(lowest * width), np.uint64((highest + 1) * width)):
+                    everyone[cell] += own[cell]
+                    own[cell] = 0
+            else:
+                for i in range(end - first):
+                    everyone[cells[i]] += 1
+                    own_rank[its_rank[i]] += 1
+                    own_points[np.uint32(its_points[i] - fewest_points)] += 1
+            for total in range(lowest, highest + 1):
+                club_points[club, total] += own_points[total]
+                point_sums[half, club] += own_points[total] * (fewest_points + total)
             for place in range(clubs):
                 club_rank[club, place] += own_rank[place]
             for span in range(len(edges)):
-                for place in range(edges[span, 0], edges[span, 1]):
-                    span_club[half, span, club] += own_rank[place]
+                span_club[half, span, club] += own_rank[edges[span, 0] : edges[span, 1]].sum()
         for span in range(len(edges)):
             for total in range(totals):
-                for place in range(edges[span, 0], edges[span, 1]):
-                    span_points[half, span, total] += everyone[total * clubs + place]
+                start, stop = total * width + edges[span, 0], total * width + edges[span, 1]
+                span_points[half, span, total] += everyone[start:stop].sum()
     return club_rank, club_points

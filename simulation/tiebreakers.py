@@ -3,13 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..models.jit import compiled
+from ..models.jit import compiled, inlined
 from .rules import AGAINST, AWAY, DRAWN, FOR, HEAD_TO_HEAD, HOME, LOTS, OPPONENTS, OWN
 from .scorelines import Scorelines
 from .streams import random_fraction, random_word
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
+# Indices are unsigned wherever they can be, which spares each look-up a test for a negative one.
+Counts = NDArray[np.uint32]
+
+_MATCH, _RIVAL, _SIDE = range(3)
 
 
 @compiled
@@ -20,23 +24,22 @@ def break_ties(
     scope: Ints,
     worth: Ints,
     given: Floats,
-    group: Ints,
     first_step: int,
-    tied_seasons: Ints,
+    ties: Ints,
+    tied_clubs: NDArray[np.uint8],
     lots: np.uint64,
     points: NDArray[np.int32],
     rank: NDArray[np.uint8],
 ) -> None:
-    """Split the ranks that clubs share in `tied_seasons`, in place, from `first_step` on."""
-    clubs = len(group)
+    """Reorder each tie's ranks in place, by the rules from `first_step` on.
+
+    `ties` are rows of (season, clubs). `tied_clubs` lists each one's in turn, the highest first.
+    """
+    clubs = len(rank)
     diary, starts = _diaries(home, away, clubs)
-    # A place is a rank that no other group has, so clubs are level if their places are equal.
-    top = np.zeros(clubs, np.int64)
-    for club in range(clubs):
-        for other in range(clubs):
-            top[club] += group[other] < group[club]
-    place, mini_league = np.empty(clubs, np.int64), np.empty(clubs, np.int64)
-    sharing, level = np.empty(clubs, np.int64), np.empty(clubs, np.int64)
+    # By club. Those of the tie in hand are level while their places are equal.
+    place, mini_league = np.empty(clubs, np.uint32), np.full(clubs, -1)
+    sharing, level = np.empty(clubs, np.uint32), np.empty(clubs, np.uint32)
     everyone = np.zeros(clubs, np.int64)
     value = np.empty(clubs)
     restarts = _restarts(scope, worth)
@@ -44,21 +47,23 @@ def break_ties(
     for step, side, part in np.ndindex(worth.shape):
         of_points[step] &= worth[step, side, part] == worth[0, side, part]
 
-    for season in tied_seasons:
-        for club in range(clubs):
-            place[club] = top[club] + rank[club, season]
-            level[club] = club
-        count = _keep_level(level, clubs, place, sharing)
+    end = 0
+    for tie in range(len(ties)):
+        season, count = np.uint64(ties[tie, 0]), ties[tie, 1]
+        first, end = end, end + count
+        for i in range(count):
+            level[i] = tied_clubs[first + i]
+            place[level[i]] = rank[tied_clubs[first], season]
         step = run_start = first_step
+        split = False  # Whether this run of head-to-head steps has parted any clubs.
         while count > 0 and step < len(scope):
             if restarts[step]:
-                # Clubs are only ever moved down, so a run that split any has raised this sum.
-                step = run_start if place.sum() > mini_league.sum() else step + 1
+                step = run_start if split else step + 1
                 continue
             if scope[step] == HEAD_TO_HEAD and scope[step - 1] != HEAD_TO_HEAD:
-                run_start = step
-                for club in range(clubs):
-                    mini_league[club] = place[club]
+                run_start, split = step, False
+                for at in range(first, end):
+                    mini_league[tied_clubs[at]] = place[tied_clubs[at]]
             for i in range(count):
                 club = level[i]
                 total = given[step, club]
@@ -69,21 +74,23 @@ def break_ties(
                 elif scope[step] == OPPONENTS and of_points[step]:
                     # The commonest step here by far, and the table has its sums already.
                     for entry in range(starts[club], starts[club + 1]):
-                        total += points[diary[entry, 1], season] - given[0, diary[entry, 1]]
+                        rival = diary[_RIVAL, entry]
+                        total += points[rival, season] - given[0, rival]
                 elif scope[step] == OPPONENTS:
                     for entry in range(starts[club], starts[club + 1]):
-                        rival = diary[entry, 1]
+                        rival = diary[_RIVAL, entry]
                         total += _sum(
                             scorelines, season, diary, starts, worth, step, rival, everyone
                         )
                 elif scope[step] == LOTS:
-                    total = random_fraction(random_word(lots, season), club)
+                    total = random_fraction(random_word(lots, int(season)), int(club))
                 value[club] = total
-            _split(level, count, value, place, sharing)
-            for i in range(count):
-                rank[level[i], season] = place[level[i]] - top[level[i]]
-            count = _keep_level(level, count, place, sharing)
+            if _split(level, count, value, place, sharing):
+                count, split = _keep_level(level, count, place, sharing), True
             step += 1
+        for at in range(first, end):
+            club = tied_clubs[at]
+            rank[club, season], mini_league[club] = place[club], -1
 
 
 @compiled
@@ -99,30 +106,30 @@ def _restarts(scope: Ints, worth: Ints) -> NDArray[np.bool_]:
 
 
 @compiled
-def _diaries(home: Ints, away: Ints, clubs: int) -> tuple[Ints, Ints]:
-    """Rows of (match, opponent, side), club after club, and the row where each club's begin."""
-    starts = np.zeros(clubs + 1, np.int64)
+def _diaries(home: Ints, away: Ints, clubs: int) -> tuple[Counts, Counts]:
+    """Match, opponent and side, by entry, club after club; and where each club's entries begin."""
+    starts = np.zeros(clubs + 1, np.uint32)
     for match in range(len(home)):
         starts[home[match]] += 1
         starts[away[match]] += 1
     for club in range(clubs):
         starts[club + 1] += starts[club]
-    diary = np.empty((2 * len(home), 3), np.int64)
+    diary = np.empty((3, 2 * len(home)), np.uint32)
     for match in range(len(home)):
         host, guest = home[match], away[match]
         for club, opponent, side in ((host, guest, HOME), (guest, host, AWAY)):
             starts[club] -= 1
-            row = starts[club]
-            diary[row, 0], diary[row, 1], diary[row, 2] = match, opponent, side
+            entry = starts[club]
+            diary[_MATCH, entry], diary[_RIVAL, entry], diary[_SIDE, entry] = match, opponent, side
     return diary, starts
 
 
-@compiled
+@inlined
 def _sum(
     scorelines: Scorelines,
-    season: int,
-    diary: Ints,
-    starts: Ints,
+    season: np.uint64,
+    diary: Counts,
+    starts: Counts,
     worth: Ints,
     step: int,
     club: int,
@@ -131,19 +138,19 @@ def _sum(
     """What a club's matches against clubs of its own `league` are worth at a step."""
     total = 0
     for entry in range(starts[club], starts[club + 1]):
-        if league[diary[entry, 1]] == league[club]:
-            scoreline, side = np.int64(scorelines[diary[entry, 0], season]), diary[entry, 2]
+        if league[diary[_RIVAL, entry]] == league[club]:
+            scoreline, side = scorelines[diary[_MATCH, entry], season], diary[_SIDE, entry]
             # Arithmetic, because a branch on a random result is guessed wrong half the time.
             scored, conceded = scoreline >> 8 * (1 - side) & 255, scoreline >> 8 * side & 255
-            result = DRAWN - (scored > conceded) + (scored < conceded)
+            result = np.uint8(DRAWN - (scored > conceded) + (scored < conceded))
             total += scored * worth[step, side, FOR] + conceded * worth[step, side, AGAINST]
             total += worth[step, side, result]
     return total
 
 
-@compiled
-def _split(level: Ints, count: int, value: Floats, place: Ints, drop: Ints) -> None:
-    """Move each club down past those that were level with it and have more."""
+@inlined
+def _split(level: Counts, count: int, value: Floats, place: Counts, drop: Counts) -> bool:
+    """Move each club down past those that were level with it and have more. Says if any moved."""
     for i in range(count):
         club, beaten_by, known = level[i], 0, True
         for j in range(count):
@@ -152,12 +159,15 @@ def _split(level: Ints, count: int, value: Floats, place: Ints, drop: Ints) -> N
                 beaten_by += value[other] > value[club]
                 known &= not np.isnan(value[other])
         drop[i] = beaten_by if known else 0
+    moved = False
     for i in range(count):
         place[level[i]] += drop[i]
+        moved |= drop[i] > 0
+    return moved
 
 
-@compiled
-def _keep_level(level: Ints, count: int, place: Ints, sharing: Ints) -> int:
+@inlined
+def _keep_level(level: Counts, count: int, place: Counts, sharing: Counts) -> int:
     """Keep, at the front of `level`, those of its first `count` clubs that share a place."""
     for i in range(count):
         sharing[place[level[i]]] = 0
