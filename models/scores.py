@@ -50,7 +50,8 @@ NUMPY = SimpleNamespace(
     sqrt=np.sqrt,
     minimum=np.minimum,
     maximum=np.maximum,
-    eq=np.equal,
+    # Not as booleans, which make a product slow.
+    eq=lambda goals, count: np.equal(goals, count).astype(np.result_type(goals)),
     concatenate=np.concatenate,
     zeros_like=np.zeros_like,
     gammaln=_gammaln,

@@ -11,6 +11,7 @@ from .scores import NUMPY, Scores
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Indices = NDArray[np.int64]
+Draws = slice | Indices
 
 # Only draws from a vague prior come near these. They keep the grid of scorelines finite.
 LOWEST_RATE, HIGHEST_RATE = 1e-6, 40.0
@@ -38,19 +39,19 @@ class Rates:
         They are a small fraction of the size of the grids that they stand for. Single precision
         makes them several times faster, and errs by about a millionth of a probability.
         """
-        p = {name: v.reshape(len(v), 1, -1).astype("f4") for name, v in self.parameters.items()}
+        # The goals go on the first axis, so that NumPy runs along all the draws' matches at once.
+        p = {name: v.reshape(len(v), -1).astype("f4") for name, v in self.parameters.items()}
         home_rate, away_rate = (
-            np.clip(rate, LOWEST_RATE, HIGHEST_RATE)[:, None, :].astype("f4")
-            for rate in (self.home, self.away)
+            np.clip(rate, LOWEST_RATE, HIGHEST_RATE).astype("f4") for rate in (self.home, self.away)
         )
         x, y = self._goals(home_rate, p), self._goals(away_rate, p)
         pairs = self.scores.terms(NUMPY, x, y, home_rate, away_rate, p)
 
         def side(goals: Singles, rate: Singles, which: int) -> Singles:
-            terms = np.empty((len(rate), len(pairs), len(goals), rate.shape[2]), "f4")
+            terms = np.empty((len(rate), len(pairs), len(goals), rate.shape[1]), "f4")
             margin = np.exp(self.scores.log_margin(NUMPY, goals, rate, p))
             for term, pair in enumerate(pairs):
-                np.multiply(margin, pair[which], out=terms[:, term])
+                np.multiply(margin, pair[which], out=terms[:, term].swapaxes(0, 1))
             return terms
 
         return side(x, home_rate, 0), side(y, away_rate, 1)
@@ -64,11 +65,11 @@ class Rates:
         return chances / chances.sum(axis=2, keepdims=True)  # type: ignore[no-any-return]
 
     def _goals(self, rate: Singles, p: Mapping[str, Singles]) -> Singles:
-        """0, 1, 2, ... as a column, as far as the highest-scoring side can plausibly go."""
-        goals = np.arange(128, dtype="f4")[:, None]
-        highest = rate.max(axis=2, keepdims=True, initial=LOWEST_RATE)
+        """0, 1, 2, ... on the first axis, as far as the highest-scoring side can plausibly go."""
+        goals = np.arange(128, dtype="f4")[:, None, None]
+        highest = rate.max(axis=1, keepdims=True, initial=LOWEST_RATE)
         likely = self.scores.log_margin(NUMPY, goals, highest, p) > np.log(TAIL)
-        return goals[: max(2, np.flatnonzero(likely.any(axis=(0, 2)))[-1] + 1)]
+        return goals[: max(2, np.flatnonzero(likely.any(axis=(1, 2)))[-1] + 1)]
 
 
 def _ahead(own: Singles, other: Singles) -> Floats:
@@ -96,13 +97,16 @@ class Strengths:
         return len(self.intercept)
 
     def rates(
-        self, home: Indices, away: Indices, neutral: NDArray[np.bool_], draws: slice = slice(None)
+        self, home: Indices, away: Indices, neutral: NDArray[np.bool_], draws: Draws = slice(None)
     ) -> Rates:
+        """The matches are the same for all `draws`, or come in a row for each."""
         attack, defence = self.attack[draws], self.defence[draws]
+        rows = np.arange(len(attack))[:, None] * attack.shape[1]
+        hosts, guests = rows + home, rows + away
         intercept, advantage = self.intercept[draws, None], self.home[draws, None] * ~neutral
         return Rates(
-            np.exp(intercept + advantage + attack[:, home] - defence[:, away]),
-            np.exp(intercept + attack[:, away] - defence[:, home]),
+            np.exp(intercept + advantage + attack.take(hosts) - defence.take(guests)),
+            np.exp(intercept + attack.take(guests) - defence.take(hosts)),
             self.scores,
             {name: by_draw[draws] for name, by_draw in self.parameters.items()},
         )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +22,7 @@ from .streams import substream
 
 _SEASONS_IN_BLOCK = 4096
 _SCORELINES_IN_BLOCK = 2**24  # Bounds memory, and the wait after Ctrl-C, in the largest leagues.
-_SEASONS_ON_ONE_SCHEDULE = 500
-_MATCHES_IN_TASK = 2048  # Enough for NumPy to work out several draws' rates in one go.
+_MATCHES_AT_ONCE = 2048  # Enough for NumPy to work out several draws' rates in one go.
 _GOALS, _LOTS, _MOVING, _DECIDERS = range(4)
 
 
@@ -33,6 +33,8 @@ class Tournament:
     # Of the one real schedule. Without it, every match is played afresh.
     known: Known | None = None
     deciders: tuple[int, ...] = ()  # Ranks below which clubs level on points play off.
+    # The most seasons before a pool's next schedule. Fewer make each draw's own figures less noisy.
+    turn: int = 500
 
 
 def season_tournament(
@@ -68,26 +70,26 @@ def play(
     runs: int,
     seed: int,
     threads: int | None = None,
+    draws: range | None = None,
 ) -> None:
-    """Share `runs` seasons evenly among the draws of `strengths`.
+    """Share `runs` seasons evenly among the draws of `strengths`, and play all or those of `draws`.
 
     `watch` is called from several threads in no fixed order, but one draw's blocks all come from
     one thread. The blocks depend on the seed alone, never on the threads.
     """
-    draws = len(strengths)
-    in_task = max(1, _MATCHES_IN_TASK // max(1, len(tournament.schedules[0].home)))
+    wanted = range(len(strengths)) if draws is None else draws
+    in_task, quotas = _at_once(tournament), runs_by_draw(runs, len(strengths)).tolist()
     stopped = threading.Event()
 
     def work(first: int) -> None:
-        task = range(first, min(first + in_task, draws))
-        for block in _blocks(tournament, strengths, task, runs, seed):
+        for block in _blocks(tournament, strengths, wanted[first : first + in_task], quotas, seed):
             if stopped.is_set():
                 return
             watch(block)
 
     pool = ThreadPoolExecutor(threads or available_cores())
     try:
-        list(pool.map(work, range(0, draws, in_task)))
+        list(pool.map(work, range(0, len(wanted), in_task)))
     finally:
         stopped.set()
         pool.shutdown(cancel_futures=True)
@@ -102,60 +104,76 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+class _Turn(NamedTuple):
+    """One draw's seasons on one schedule."""
+
+    draw: int
+    schedule: Schedule
+    blocks: list[tuple[int, tuple[int, int]]]  # Each one's number, and its span of seasons.
+
+
+def _at_once(tournament: Tournament) -> int:
+    return max(1, _MATCHES_AT_ONCE // max(1, len(tournament.schedules[0].home)))
+
+
 def _blocks(
-    tournament: Tournament, strengths: Strengths, task: range, runs: int, seed: int
+    tournament: Tournament, strengths: Strengths, task: range, quotas: Sequence[int], seed: int
 ) -> Iterator[Block]:
-    schedules = tournament.schedules
-    matches = len(schedules[0].home)
+    matches, rules = len(tournament.schedules[0].home), tournament.rules
     known = tournament.known or nothing_known(matches)
     scored, settled = np.flatnonzero(known.has_score), known.outcome != OPEN
-    pooled = len(schedules) > 1
-    if not pooled:
-        to_draw = _factors(strengths, schedules[0], known, slice(task.start, task.stop))
-
-    quotas = runs_by_draw(runs, len(strengths))
-    for draw in task:
-        draw_runs = int(quotas[draw])
-        edges = _block_edges(draw_runs, matches, pooled)
-        for number, (first, end) in enumerate(pairwise(edges)):
-            schedule = schedules[(draw * (len(edges) - 1) + number) % len(schedules)]
-            if pooled:
-                to_draw = _factors(strengths, schedule, known, slice(draw, draw + 1))
-            at = 0 if pooled else draw - task.start
+    turns = [turn for draw in task for turn in _turns(tournament, draw, quotas[draw])]
+    at_once = _at_once(tournament)
+    for at, (draw, schedule, blocks) in enumerate(turns):
+        if at % at_once == 0:
+            to_draw = _factors(strengths, turns[at : at + at_once], known)
+        for number, (first, end) in blocks:
             stream = substream(seed, draw, number)
             scorelines = np.empty((matches, end - first), np.uint16)
-            scorelines[scored] = known.scorelines[scored, None]
-            goals, middle = substream(stream, _GOALS), min(max(draw_runs // 2, first), end) - first
+            if len(scored):
+                scorelines[scored] = known.scorelines[scored, None]
+            goals = substream(stream, _GOALS)
+            middle = min(max(quotas[draw] // 2, first), end) - first
             for rows, home, away in to_draw:
-                draw_scorelines(home[at], away[at], rows, goals, scorelines, middle)
+                draw_scorelines(
+                    home[at % at_once], away[at % at_once], rows, goals, scorelines, middle
+                )
             if isinstance(strengths, Moving):
                 play_out(strengths, draw, settled, substream(stream, _MOVING), scorelines)
-            tables = rank_seasons(scorelines, schedule, tournament.rules, substream(stream, _LOTS))
+            tables = rank_seasons(scorelines, schedule, rules, substream(stream, _LOTS))
             if tournament.deciders:
                 toss = substream(stream, _DECIDERS)
-                play_deciders(tables, tournament.rules.group, tournament.deciders, toss)
+                play_deciders(tables, rules.group, tournament.deciders, toss)
             yield Block(draw, first, middle, scorelines, tables)
 
 
+def _turns(tournament: Tournament, draw: int, seasons: int) -> list[_Turn]:
+    if not seasons:
+        return []
+    pool, pooled = tournament.schedules, len(tournament.schedules) > 1
+    most = max(1, min(_SEASONS_IN_BLOCK, _SCORELINES_IN_BLOCK // max(1, len(pool[0].home))))
+    count = -(-seasons // (min(most, tournament.turn) if pooled else most))
+    if pooled:
+        # A schedule is luck, so the two halves that measure a draw's noise must not share one.
+        count += count % 2
+    edges = sorted({seasons * number // count for number in range(count + 1)})
+    blocks = list(enumerate(pairwise(edges)))
+    if not pooled:
+        return [_Turn(draw, pool[0], blocks)]
+    return [_Turn(draw, pool[(draw * len(blocks) + b[0]) % len(pool)], [b]) for b in blocks]
+
+
 def _factors(
-    strengths: Strengths, schedule: Schedule, known: Known, draws: slice
+    strengths: Strengths, turns: Sequence[_Turn], known: Known
 ) -> list[tuple[Indices, Factors, Factors]]:
-    """The matches that need a score from fixed strengths, with their `Rates.factors`."""
-    found = []
+    """The matches that need a score from fixed strengths, with their `Rates.factors` by turn."""
+    found, draws = [], np.array([turn.draw for turn in turns])
     fixed = [] if isinstance(strengths, Moving) else [known.open]
     for rows in filter(len, (*fixed, known.outcome_only)):
-        home, away, neutral = schedule
-        factors = strengths.rates(home[rows], away[rows], neutral[rows], draws).factors()
+        parts = zip(*(turn.schedule for turn in turns), strict=True)
+        home, away, neutral = (np.array(part)[:, rows] for part in parts)
+        factors = strengths.rates(home, away, neutral, draws).factors()
         if rows is known.outcome_only:
             factors = given_outcomes(*factors, known.outcome[rows])
         found.append((rows, *factors))
     return found
-
-
-def _block_edges(seasons: int, matches: int, pooled: bool) -> list[int]:
-    most = max(1, min(_SEASONS_IN_BLOCK, _SCORELINES_IN_BLOCK // max(1, matches)))
-    blocks = -(-seasons // (min(most, _SEASONS_ON_ONE_SCHEDULE) if pooled else most))
-    if pooled:
-        # A schedule is luck, so the two halves that measure a draw's noise must not share one.
-        blocks += blocks % 2
-    return sorted({seasons * number // blocks for number in range(blocks + 1)}) if seasons else []

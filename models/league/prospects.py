@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..scores import DIXON_COLES
-from ..strengths import Floats, Indices, Rates, Strengths
+from ..strengths import Draws, Floats, Indices, Rates, Strengths
 from . import dynamic, form
 from .calendar import fixture_days, tiredness
 from .constants import Constants, Dynamic, Form
@@ -32,7 +32,7 @@ class LeagueStrengths(Strengths):
     tilt: Floats  # By club.
 
     def rates(
-        self, home: Indices, away: Indices, neutral: NDArray[np.bool_], draws: slice = slice(None)
+        self, home: Indices, away: Indices, neutral: NDArray[np.bool_], draws: Draws = slice(None)
     ) -> Rates:
         rates = super().rates(home, away, neutral, draws)
         boost = np.exp((self.tilt[home] + self.tilt[away]) * ~neutral)

@@ -134,7 +134,7 @@ def _batch(
     """Play one batch, on its share of the schedules and draws. Gives its part of a `Trial`."""
     if len(tournament.schedules) > 1:
         own = tournament.schedules[number * _SCHEDULES : (number + 1) * _SCHEDULES]
-        tournament = replace(tournament, schedules=own)
+        tournament = replace(tournament, schedules=own, turn=runs)
     field, draws = strengths.attack.shape[1], np.arange(len(strengths)).reshape(BATCHES, -1)[number]
     if placed is None:
         clubs = np.tile(np.arange(field), (len(draws), 1))

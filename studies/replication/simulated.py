@@ -80,8 +80,8 @@ def simulated(field: Field, coefficients: Coefficients, rho: float | None = None
     """The same seed serves every call, so nearby coefficients play nearly the same seasons."""
     strengths = field.strengths(coefficients, rho)
     tally, matches = field.tally(len(strengths)), len(field.season.fixtures)
-    settings = {"runs": field.runs, "seed": field.seed}
-    play(field.tournament, strengths, tally.add, **settings, threads=field.threads)
+    runs, seed = field.runs, field.seed
+    play(field.tournament, strengths, tally.add, runs=runs, seed=seed, threads=field.threads)
     interval = _is_posterior(coefficients)
     return Simulated(
         _by_total(field.season, tally.curve(interval=interval)),

@@ -1,11 +1,12 @@
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from builders import dixon_coles_grid, double_round_robin, make_season, make_strengths
 
 from cutline.simulation.play import Tournament, play
-from cutline.simulation.rules import rules_of, schedule_of
+from cutline.simulation.rules import Schedule, rules_of, schedule_of
 from cutline.simulation.tally import Tally
 
 
@@ -97,3 +98,49 @@ def test_memory_does_not_grow_with_the_runs():
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.5 * peaks[0]
+
+
+@pytest.mark.parametrize("runs", [7, 4000], ids=["a sparse grid", "a full one"])
+def test_a_tally_counts_what_the_tables_hold(runs):
+    season, blocks = make_season(double_round_robin("ABCDEFGHI"), adjustment=[-4] + [0] * 8), []
+    tournament = Tournament(rules_of(season), [schedule_of(season)])
+    play(tournament, make_strengths(np.linspace(-0.3, 0.3, 9)), blocks.append, runs=runs, seed=1)
+    tally, (block,) = Tally(tournament, [(2, 5)], 1), blocks
+    tally.add(block)
+    points, rank = block.tables
+    on_total, inside = points[..., None] == tally.points, (rank >= 1) & (rank < 5)
+    np.testing.assert_array_equal(tally.club_points, on_total.sum(axis=1))
+    np.testing.assert_array_equal(tally.club_rank, (rank[..., None] == np.arange(9)).sum(axis=1))
+    for half, seasons in enumerate(block.halves):
+        both = (on_total & inside[..., None])[:, seasons]
+        np.testing.assert_array_equal(tally.by_points((2, 5))[0, half], both.sum(axis=(0, 1)))
+        np.testing.assert_array_equal(tally.by_club((2, 5))[0, half], both.sum(axis=(1, 2)))
+        np.testing.assert_array_equal(tally.point_sums[0, half], points[:, seasons].sum(axis=1))
+
+
+def test_draws_played_apart_give_the_same_seasons():
+    season = make_season(double_round_robin("ABCD"))
+    tournament, strengths = (
+        Tournament(rules_of(season), [schedule_of(season)]),
+        make_strengths([0.2, 0, 0, -0.2], draws=5),
+    )
+    tally = Tally(tournament, [(1, 1)], 5)
+    for draws in (range(2), range(2, 5)):
+        play(tournament, strengths, tally.add, runs=1003, seed=1, draws=draws)
+    whole = tallied(season, strengths, 1003)
+    np.testing.assert_array_equal(tally.by_club((1, 1)), whole.by_club((1, 1)))
+
+
+def test_a_pool_gives_each_block_its_own_schedule_and_draw():
+    season, strengths = make_season([("A", "B"), ("C", "D")]), make_strengths([0] * 4, draws=2)
+    strengths.attack[:] = [[3, -9, -9, -9], [-9, -9, -9, 3]]  # Only A scores, or only D.
+    pool = [
+        Schedule(np.array(home), np.array(away), np.zeros(2, bool))
+        for home, away in (([0, 2], [1, 3]), ([3, 2], [1, 0]))
+    ]
+    blocks = []
+    tournament = replace(Tournament(rules_of(season), pool), turn=10)
+    play(tournament, strengths, blocks.append, runs=80, seed=1)
+    assert len(blocks) == 8
+    for block in blocks:
+        assert (block.tables.points[3 * block.draw] == 3).all()
