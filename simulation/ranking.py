@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..data.errors import CutlineError
 from ..models.jit import compiled, compiled_with
 from .rules import AGAINST, AWAY, DRAWN, FOR, HOME, LOST, OWN, WON, Rules, Schedule
 from .scorelines import Scorelines
@@ -53,6 +54,8 @@ def _rank_by_keys(
     # The group leads the key, so that clubs of one group lie together, the first group on top.
     last_group, club_bits = max(group), _bits(clubs)
     points_shift = 32 - _bits((last_group + 1) * spans[0])
+    if points_shift < club_bits:
+        raise CutlineError("These groups have too many matches to rank. Give each its own season.")
     packed, digits = _choose_digits(scope, spans, points_shift, club_bits)
     weights, start = np.zeros((2, 5), np.uint32), np.empty(clubs, np.uint32)
     points_offset, sizes = np.empty(clubs, np.int32), np.zeros(last_group + 1, np.int64)
@@ -75,12 +78,15 @@ def _rank_by_keys(
     for first in range(0, seasons, LANES):
         lanes = min(LANES, seasons - first)
         for club in range(clubs):
-            keys[club] = start[club]
+            own, its_start = keys[club], start[club]
+            for lane in range(LANES):
+                own[lane] = its_start
         _add_matches(scorelines, first, lanes, home, away, weights, keys)
         for club in range(clubs):
-            club_points, offset = points[club, first:], points_offset[club]
+            own, its_points, offset = keys[club], points[club, first:], points_offset[club]
             for lane in range(lanes):
-                club_points[lane] = np.right_shift(keys[club, lane], np.uint32(points_shift)) - offset
+                digit = np.int32(np.right_shift(own[lane], np.uint32(points_shift)))
+                its_points[lane] = np.subtract(digit, offset)
         sort_rows(keys, pairs, lanes)
         _write_ranks(keys, club_bits, sizes, first, lanes, rank)
         found = _note_ties(keys[:clubs], club_bits, first, lanes, ties, level, found)
@@ -174,17 +180,16 @@ def _write_ranks(
     keys: Keys, club_bits: int, sizes: Ints, first: int, lanes: int, rank: Bytes
 ) -> None:
     """From sorted keys. `sizes` are the groups'."""
-    cells, places = np.empty(LANES, np.uint16), np.empty(len(rank) * LANES, np.uint32)
-    of_club, row = np.uint32((1 << club_bits) - 1), 0
+    places = np.empty((len(rank), LANES), np.uint32)  # Scattered bytes would take twice as long.
+    flat, of_club, row = places.ravel(), np.uint32((1 << club_bits) - 1), 0
     for size in sizes:
         for place in range(size):
-            for lane in range(LANES):
-                cells[lane] = np.uint16(keys[row, lane] & of_club) * np.uint16(LANES) + lane
-            for lane in range(LANES):
-                places[cells[lane]] = place
+            own = keys[row]
+            for lane in range(lanes):
+                flat[np.uint64((own[lane] & of_club) * LANES + lane)] = place
             row += 1
     for club in range(len(rank)):
-        its_rank, its_places = rank[club, first:], places[club * LANES :]
+        its_rank, its_places = rank[club, first:], places[club]
         for lane in range(lanes):
             its_rank[lane] = its_places[lane]
 

@@ -21,6 +21,7 @@ from .streams import random_fraction, random_word
 
 Scorelines = NDArray[np.uint16]
 Factors = NDArray[np.float32]
+Floats = NDArray[np.float64]
 Places = NDArray[np.uint32]
 
 # Its rounding adds as much noise to a match's share of home wins as 16,000 seasons would have.
@@ -49,24 +50,37 @@ def draw_scorelines(
 
     The seasons before `middle` and those from it on are independent of each other.
     """
-    for half, (first, end) in enumerate(((0, middle), (middle, scorelines.shape[1]))):
-        if first == end:
-            continue
-        size = 1
-        while size < min(end - first, _MOST_CARDS):
-            size *= 2
-        own = random_word(stream, half)
-        order = _shuffled(size, random_word(own, len(scorelines)))
-        deck, places = np.empty(2 * size, np.uint16), np.empty(size, np.uint32)
-        for match, row in enumerate(rows):
-            if match % _LANES == 0:
-                cards = _cards(home, away, match, rows[match : match + _LANES], own, size)
-            chance = random_word(own, row)
-            _pick_up(cards.ravel()[match % _LANES :], order, random_word(chance, 1), places, deck)
-            for start in range(first, end, size):
-                cut = random_word(chance, 2 + start - first) & np.uint64(size - 1)
-                for i in range(min(size, end - start)):
-                    scorelines[np.uint64(row), np.uint64(start + i)] = deck[cut + np.uint64(i)]
+    for lane in range(0, len(rows), _LANES):
+        some = rows[lane : lane + _LANES]
+        factors = _scaled(home, away, lane, len(some))
+        for half, (first, end) in enumerate(((0, middle), (middle, scorelines.shape[1]))):
+            if first < end:
+                own, size = random_word(stream, half), 1
+                while size < min(end - first, _MOST_CARDS):
+                    size *= 2
+                cards = _cards(*factors, some, own, size)
+                _deal(cards, size, some, own, scorelines, first, end)
+
+
+@compiled
+def _deal(
+    cards: Scorelines,
+    size: int,
+    rows: NDArray[np.int64],
+    stream: np.uint64,
+    scorelines: Scorelines,
+    first: int,
+    end: int,
+) -> None:
+    order, flat = _shuffled(size, random_word(stream, len(scorelines))), cards.ravel()
+    deck, places = np.empty(2 * size, np.uint16), np.empty(size, np.uint32)
+    for lane, row in enumerate(rows):
+        chance = random_word(stream, row)
+        _pick_up(flat[lane:], order, random_word(chance, 1), places, deck)
+        for start in range(first, end, size):
+            cut = random_word(chance, 2 + start - first) & np.uint64(size - 1)
+            for i in range(min(size, end - start)):
+                scorelines[np.uint64(row), np.uint64(start + i)] = deck[cut + np.uint64(i)]
 
 
 @inlined
@@ -97,59 +111,68 @@ def _shuffled(size: int, stream: np.uint64) -> Places:
 
 @compiled
 def _cards(
-    home: Factors, away: Factors, first: int, rows: NDArray[np.int64], stream: np.uint64, size: int
+    shares: Floats,
+    away: Floats,
+    away_sums: Floats,
+    rows: NDArray[np.int64],
+    stream: np.uint64,
+    size: int,
 ) -> Scorelines:
-    """By card and lane: the decks of the matches from `first` on, still in order."""
-    terms, lanes = len(home), len(rows)
-    home_sums, away_sums = _running_sums(home, first, lanes), _running_sums(away, first, lanes)
-    total, row_start, edge = np.zeros(lanes), np.empty(lanes), np.empty(lanes)
-    for term in range(terms):
-        for lane in range(lanes):
-            total[lane] += home_sums[term, -1, lane] * away_sums[term, -1, lane]
+    """By card and lane: the decks of the matches that `_scaled` was given, still in order."""
+    terms, width, lanes = shares.shape
+    edge, row_end = np.empty(lanes), np.empty(lanes)  # Running sums of chances, in cards.
     for lane in range(lanes):
-        row_start[lane] = random_fraction(random_word(stream, rows[lane]), 0)
-    weight = np.empty((terms, lanes))
-    row_end = row_start.copy()
+        row_end[lane] = random_fraction(random_word(stream, rows[lane]), 0)
 
     # Each scoreline marks its first card only. One that gets no card is written over by the next.
     cards, filled = np.zeros((size + 1, _LANES), np.uint16), np.zeros(lanes, np.int32)
-    for x in range(home.shape[1]):
+    flat, due, last = cards.ravel(), np.empty(lanes, np.int32), np.int32(size)
+    for x in range(width):
+        for lane in range(lanes):
+            edge[lane] = row_end[lane]
         for term in range(terms):
             for lane in range(lanes):
-                weight[term, lane] = home[term, x, np.uint64(first + lane)] * size / total[lane]
-                row_end[lane] += weight[term, lane] * away_sums[term, -1, lane]
+                row_end[lane] += shares[term, x, lane] * size * away_sums[term, lane]
+        waiting = False
+        for lane in range(lanes):
+            due[lane] = min(np.int32(row_end[lane]), last)
+            waiting |= filled[lane] < due[lane]
         for y in range(away.shape[1]):
-            waiting = False
-            for lane in range(lanes):
-                waiting |= filled[lane] < np.int32(row_end[lane])
-                edge[lane] = row_start[lane]
             if not waiting:
                 break
             for term in range(terms):
                 for lane in range(lanes):
-                    edge[lane] += weight[term, lane] * away_sums[term, y, lane]
+                    edge[lane] += shares[term, x, lane] * size * away[term, y, lane]
             for lane in range(lanes):
-                cards[np.uint32(filled[lane]), lane] = x * 256 + y
+                flat[np.uint64(filled[lane] * _LANES + lane)] = x * 256 + y
+            waiting = False
             for lane in range(lanes):
-                filled[lane] = max(filled[lane], np.int32(min(edge[lane], size)))
-        for lane in range(lanes):
-            row_start[lane] = row_end[lane]
-    latest = np.zeros(_LANES, np.uint16)
-    for card in range(size):
-        for lane in range(_LANES):
-            cards[card, lane] = latest[lane] = max(cards[card, lane], latest[lane])
+                filled[lane] = max(filled[lane], min(np.int32(edge[lane]), last))
+                waiting |= filled[lane] < due[lane]
+    for cell in range(np.uint64(size * _LANES - _LANES)):
+        flat[cell + np.uint64(_LANES)] = max(flat[cell], flat[cell + np.uint64(_LANES)])
     return cards
 
 
 @compiled
-def _running_sums(factors: Factors, first: int, lanes: int) -> NDArray[np.float64]:
-    """By term, goals and lane: the sum of the factors up to those goals."""
+def _scaled(home: Factors, away: Factors, first: int, lanes: int) -> tuple[Floats, Floats, Floats]:
+    """Some matches' factors, scaled so that the chances add up to 1; and the away ones' sums."""
+    (shares, home_sums), (others, away_sums) = _part(home, first, lanes), _part(away, first, lanes)
+    scale = 1 / (home_sums * away_sums).sum(axis=0)
+    for term in range(len(shares)):
+        for goals in range(shares.shape[1]):
+            for lane in range(lanes):
+                shares[term, goals, lane] *= scale[lane]
+    return shares, others, away_sums
+
+
+@compiled
+def _part(factors: Factors, first: int, lanes: int) -> tuple[Floats, Floats]:
     terms, width, _ = factors.shape
-    sums = np.empty((terms, width, lanes))
+    part, sums = np.empty((terms, width, lanes)), np.zeros((terms, lanes))
     for term in range(terms):
-        so_far = np.zeros(lanes)
         for goals in range(width):
             for lane in range(lanes):
-                so_far[lane] += factors[term, goals, np.uint64(first + lane)]
-                sums[term, goals, lane] = so_far[lane]
-    return sums
+                part[term, goals, lane] = factors[term, goals, np.uint64(first + lane)]
+                sums[term, lane] += part[term, goals, lane]
+    return part, sums

@@ -1,7 +1,7 @@
 """Sorts many seasons' keys at once, with a fixed network of comparisons that vectorises.
 
-Keys lie in rows of `LANES` seasons. Rows are taken four at a time, as blocks that are kept in order,
-and Batcher's network for so many items merges two blocks wherever it would compare two items.
+Keys lie in rows of `LANES` seasons. Rows are taken four at a time, as blocks that are kept in
+order. Batcher's network for so many items merges two blocks wherever it would compare two items.
 """
 
 import numpy as np
@@ -48,7 +48,10 @@ def sort_rows(keys: Keys, pairs: NDArray[np.int64], lanes: int) -> None:
             b, c = _ordered(b, c)
             _store(block, lane, a, b, c, d)
     for pair in range(len(pairs)):
-        upper, lower = flat[pairs[pair, 0] * BLOCK * LANES :], flat[pairs[pair, 1] * BLOCK * LANES :]
+        upper, lower = (
+            flat[pairs[pair, 0] * BLOCK * LANES :],
+            flat[pairs[pair, 1] * BLOCK * LANES :],
+        )
         for lane in range(lanes):
             a, b, c, d = _load(upper, lane)
             e, f, g, h = _load(lower, lane)

@@ -106,9 +106,9 @@ def _count(
                         own_rank[place] += own[cell]
                         count = np.add(count, own[cell])
                     own_points[total] = count
-                for cell in range(np.uint64(lowest * width), np.uint64((highest + 1) * width)):
-                    everyone[cell] += own[cell]
-                    own[cell] = 0
+                for at in range(np.uint64(lowest * width), np.uint64((highest + 1) * width)):
+                    everyone[at] += own[at]
+                    own[at] = 0
             else:
                 for i in range(end - first):
                     everyone[cells[i]] += 1
