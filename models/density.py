@@ -44,7 +44,9 @@ PYTENSOR = SimpleNamespace(
 class Target:
     """A density for given data. A point is its scalars, and then its vectors end to end."""
 
-    evaluate: Callable[[Floats], Floats]  # It holds working memory, so a thread needs a copy.
+    # Both hold working memory, so a thread needs a copy.
+    evaluate: Callable[[Floats], Floats]  # The value, and then the gradient.
+    untransform: Callable[[Floats], Floats]  # The scalars, on their own scales.
     scalars: list[str]
     vectors: dict[str, int]  # Their sizes. They must be unbounded: a point holds them as they are.
 
@@ -55,11 +57,11 @@ class Target:
     def log_density(self, point: Floats) -> tuple[float, Floats]:
         """With its gradient."""
         found = self.evaluate(point)
-        return found[0], found[1 : len(point) + 1]
+        return found[0], found[1:]
 
     def natural(self, point: Floats) -> Floats:
         """With the scalars taken from PyMC's unbounded scales to their own."""
-        return np.concatenate([self.evaluate(point)[len(point) + 1 :], point[len(self.scalars) :]])
+        return np.concatenate([self.untransform(point), point[len(self.scalars) :]])
 
     def named(self, points: Floats) -> dict[str, Floats]:
         """Each variable's part of the last axis."""
@@ -77,7 +79,8 @@ class Density:
     vectors: list[str]
     inputs: list[Variable]
     data: list[Variable]
-    outputs: list[Variable]  # The value, the gradient, and the scalars on their own scales.
+    outputs: list[Variable]  # The value and the gradient.
+    natural: list[Variable]  # The scalars on their own scales.
 
     def given(self, data: Mapping[str, Any], sizes: Sequence[int]) -> Target:
         """`sizes` are those of the vectors."""
@@ -85,10 +88,14 @@ class Density:
         shapes = [()] * len(self.scalars) + [(size,) for size in vectors.values()]
         inputs = dict(zip(self.inputs, shapes, strict=True))
         values = {each: data[each.name] for each in self.data}
-        try:
-            return Target(lower(inputs, values, self.outputs), self.scalars, vectors)
-        except NotImplementedError:  # A later PyMC may write a prior with other operations.
-            return Target(_by_pytensor(inputs, values, self.outputs), self.scalars, vectors)
+
+        def function(outputs: Sequence[Variable]) -> Callable[[Floats], Floats]:
+            try:
+                return lower(inputs, values, outputs)
+            except NotImplementedError:  # A later PyMC may write a prior with other operations.
+                return _by_pytensor(inputs, values, outputs)
+
+        return Target(function(self.outputs), function(self.natural), self.scalars, vectors)
 
 
 def differentiate(model: "pm.Model") -> Density:
@@ -97,9 +104,9 @@ def differentiate(model: "pm.Model") -> Density:
     inputs = [model.rvs_to_values[rv] for rv in (*scalars, *vectors)]
     with pytensor.config.change_flags(cxx=""):  # No C compiler, even to fold a constant.
         value = model.logp()
-    outputs = [value, *pytensor.grad(value, inputs), *model.replace_rvs_by_values(scalars)]
+    outputs, natural = [value, *pytensor.grad(value, inputs)], model.replace_rvs_by_values(scalars)
     scalars, vectors = ([rv.name for rv in group] for group in (scalars, vectors))
-    return Density(scalars, vectors, inputs, model.data_vars, outputs)
+    return Density(scalars, vectors, inputs, model.data_vars, outputs, natural)
 
 
 def _by_pytensor(
@@ -108,6 +115,8 @@ def _by_pytensor(
     """The same function as `lower` gives, after most of a minute of compiling."""
     flat = pt.concatenate([each.ravel() for each in outputs])
     givens = {each: pt.constant(values, dtype=each.dtype) for each, values in data.items()}
-    function = pytensor.function(list(inputs), flat, givens=givens, mode="NUMBA")
+    function = pytensor.function(
+        list(inputs), flat, givens=givens, mode="NUMBA", on_unused_input="ignore"
+    )
     edges = np.cumsum([math.prod(shape) for shape in inputs.values()])[:-1]
     return lambda point: function(*map(np.reshape, np.split(point, edges), inputs.values()))

@@ -141,7 +141,7 @@ class _Graph:
     def apply(self, operation: str, *operands: Vector | int) -> Vector:
         """To vectors of one size."""
         size = next(each.size for each in operands if not isinstance(each, int))
-        vectors = [self.spread(v, (size,)) if isinstance(v, int) else v for v in operands]
+        vectors = [self.constant(v, size) if isinstance(v, int) else v for v in operands]
         if operation in _COMPOSED:
             composed: Vector = _COMPOSED[operation](self.apply, *vectors)
             return composed
@@ -154,7 +154,7 @@ class _Graph:
 
     def shortcut(self, do: Do, x: Vector, *others: Vector) -> Vector | None:
         """PyTensor's own rewrites would take longer than the sampling."""
-        zero, one, two = (self.spread(number, (x.size,)) for number in range(3))
+        zero, one, two = (self.constant(number, x.size) for number in range(3))
         y = others[0] if others else None
         if (do, y) in ((Do.ADD, zero), (Do.SUBTRACT, zero), (Do.MULTIPLY, one), (Do.POWER, one)):
             return x
@@ -168,9 +168,11 @@ class _Graph:
 
     def spread(self, value: Any, shape: Shape) -> Vector:
         """Broadcast to `shape`, and flattened."""
-        if isinstance(value, _Varying):
-            return self.gather(value.vector, np.broadcast_to(_numbered(value.shape), shape))
-        return self.given(np.broadcast_to(value, shape))
+        if not isinstance(value, _Varying):
+            return self.given(np.full(shape, value))
+        if value.shape == shape:
+            return value.vector
+        return self.gather(value.vector, np.full(shape, _numbered(value.shape)))
 
     def gather(self, source: Vector, places: Floats) -> Vector:
         if np.array_equal(places.ravel(), np.arange(source.size)):
@@ -182,6 +184,11 @@ class _Graph:
     def given(self, values: Any) -> Vector:
         flat = np.ravel(values).astype(float)
         return self.vectors.setdefault(flat.tobytes(), Given(flat))
+
+    def constant(self, number: int, size: int) -> Vector:
+        if (number, size) not in self.vectors:
+            self.vectors[number, size] = self.given(np.full(size, number))
+        return self.vectors[number, size]
 
     def step(self, do: Do, size: int, *operands: Vector) -> Vector:
         return self.vectors.setdefault((do, size, operands), Step(do, size, operands))

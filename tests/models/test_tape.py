@@ -86,5 +86,6 @@ def test_digamma_is_scipys():
 def test_an_operation_that_a_tape_lacks_is_left_to_pytensor():
     with pm.Model() as model:
         pm.Potential("wave", pt.sin(pm.Flat("x")) * pm.Data("height", 1.0))
-    found = density.differentiate(model).given({"height": 2.0}, ()).evaluate(np.array([0.5]))
-    np.testing.assert_allclose(found, [2 * np.sin(0.5), 2 * np.cos(0.5), 0.5])
+    target, point = density.differentiate(model).given({"height": 2.0}, ()), np.array([0.5])
+    np.testing.assert_allclose(target.evaluate(point), [2 * np.sin(0.5), 2 * np.cos(0.5)])
+    assert target.natural(point) == 0.5
