@@ -27,7 +27,7 @@ def cached_posterior(model: Model, matches: RatedMatches, seed: int, threads: in
         *data,
         model.name,
         model.scores.name,
-        model.priors,
+        {name: (p.family, *map(float, p.values)) for name, p in model.priors.items()},
         model.fixed,
         seed,
         _code_version(),

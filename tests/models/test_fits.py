@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 import xarray as xr
 from builders import dixon_coles_grid
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from cutline.data.errors import CutlineError
 from cutline.data.storage import cache_folder
 from cutline.models import bayes, sampler
 from cutline.models.cache import cached_posterior
-from cutline.models.diagnostics import faults, summarise
+from cutline.models.diagnostics import describe, faults, summarise
 from cutline.models.elo import RatedMatches, elo_model, log_likelihood
 from cutline.models.mle import fit_mle
 from cutline.models.scores import NUMPY
@@ -168,6 +170,19 @@ def test_very_wide_uniform_priors_give_the_mle(season):
     assert (abs(gaps[list(wide)]) < 0.3).all()
 
 
+@settings(max_examples=15, deadline=None)
+@given(st.integers(1, 20), st.integers(8, 101), st.integers(0, 3))
+def test_ess_and_r_hat_are_arvizs_with_ties_and_an_odd_number_of_draws(quantities, count, decimals):
+    from arviz_stats.base import array_stats
+
+    draws = np.random.default_rng(count).normal(size=(quantities + 2, 4, count)).round(decimals)
+    draws[0], draws[1, 2, 3] = 1, np.nan
+    ours = describe(draws, brief=True)
+    with np.errstate(all="ignore"):
+        np.testing.assert_allclose(ours["r_hat"], array_stats.rhat(draws), rtol=1e-12)
+        np.testing.assert_allclose(ours["ess_bulk"], array_stats.ess(draws), rtol=1e-12)
+
+
 def test_chains_that_disagree_or_diverge_are_faults():
     draws = np.random.default_rng(0).normal(size=(4, 1000)) + np.array([[0], [0], [0], [1]])
     summary = summarise(xr.Dataset({"home": (("chain", "draw"), draws)}))
@@ -194,7 +209,9 @@ def test_the_cache_serves_only_the_same_recipe_and_mends_itself(season, monkeypa
         bayes, "fit_bayes", lambda *args, **_: sampled.append(args) or fit_bayes(*args)
     )
     first = cached_posterior(MODEL, season, 1)
-    xr.testing.assert_equal(cached_posterior(MODEL, season, 1).posterior, first.posterior)
+    again = cached_posterior(MODEL, season, 1)
+    xr.testing.assert_equal(again.posterior, first.posterior)
+    cached_posterior(again.model, season, 1)  # Its priors were read back as 1.0 for 1.
     assert len(sampled) == 1
 
     (path,) = (cache_folder() / "fits").iterdir()
