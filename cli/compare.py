@@ -25,6 +25,7 @@ def compare(
     against: _Against = None,
     fit_on: options.FitOn = None,
     prior: options.Prior = None,
+    rho: options.Rho = None,
     as_of: options.AsOf = None,
     matchday: options.Matchday = None,
     schedule: options.Schedule = "official",

@@ -1,8 +1,9 @@
 """Which model do the data favour, and does the model, the method or the prior change the answer?"""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import pandas as pd
@@ -19,7 +20,7 @@ from .comparison.bootstrap import bootstrap
 from .comparison.decisions import decisions
 from .comparison.evidence import likelihood_table, loo_table
 from .comparison.sensitivity import DRIVER_COLUMNS, WIDTHS, drivers, prior_draws, with_priors_scaled
-from .fitting.families import PAPERS, family_of, fit_methods, regression_fit
+from .fitting.families import PAPERS, family_of, fit_methods
 from .fitting.reading import read_training
 from .run import Run, as_list, check_numbers, command_line, stage
 from .summaries.outlook import Outlook, outlook
@@ -92,6 +93,7 @@ def compare(
     scores: str = "dixon-coles",
     against: str | Sequence[str] = (),
     priors: Mapping[str, str] | None = None,
+    rho: float | None = None,
     fit_on: SeasonLike | Sequence[SeasonLike] = (),
     as_of: DayLike | None = None,
     matchday: int | None = None,
@@ -129,17 +131,14 @@ def compare(
     run = Run(command, training.sources, seed, runs, seconds, threads)
     base = thresholds_for(training, chosen, method, schedule, run, threads)
 
-    rivals, missing = _rivals(base, chosen, as_list(against) or RIVALS, threads)
+    rivals, missing = _rivals(base, chosen, as_list(against) or RIVALS)
     with stage("weighing the models", seconds):
         models = _weighed(rivals, base)
 
     fits = {(name, str(how)): fit for name, own in rivals.items() for how, fit in own.items()}
     varied, notes = _varied(base, seed, seconds)
     fits |= {(scores, how): fit for how, fit in varied.items()}
-    variants = {}
-    for variant, fit in fits.items():
-        with stage(f"simulating ({', '.join(variant)})", seconds) as progress:
-            variants[variant] = _outlook_of(fit, base, threads, progress)
+    variants = _outlooks(fits, base)
     spread = (scores, "bayes" if "bayes" in base.fits else "bootstrap")
     return CompareResult(
         **vars(replace(base, notes=(*base.notes, *missing, *notes))),
@@ -151,7 +150,7 @@ def compare(
 
 
 def _rivals(
-    base: ThresholdsResult, chosen: Model, wanted: Sequence[str], threads: int | None
+    base: ThresholdsResult, chosen: Model, wanted: Sequence[str]
 ) -> tuple[dict[str, dict[Method, Fit]], list[str]]:
     """The chosen model among its rivals, with notes on any that could not be fitted."""
     training, run = base.training, base.run
@@ -168,7 +167,7 @@ def _rivals(
         ):
             notes.append("The elo model is left out, since it cannot explain unrated clubs.")
             continue
-        own = family_of(model).model(scores, None, None)
+        own = family_of(model).model(scores, None, None if name in SCORES else chosen.fixed)
         # Under the chosen model's priors, for the parameters that the two share.
         shared = {key: prior for key, prior in chosen.priors.items() if key in own.priors}
         if "omega" in shared and scores != chosen.scores.name:  # Each has a scale of its own.
@@ -176,7 +175,7 @@ def _rivals(
         rival = replace(own, priors={**own.priors, **shared})
         for how in (how for how in base.fits if how in family_of(model).methods):
             try:
-                fitted = fit_methods(how, rival, training, run.seed or 0, run.seconds, threads)
+                fitted = fit_methods(how, rival, training, run.seed or 0, run.seconds, run.threads)
             except CutlineError as error:
                 reason = str(error).split(". ")[0]
                 notes.append(f"{name} is left out under --method {how}. {reason}.")
@@ -186,7 +185,10 @@ def _rivals(
 
 
 def _weighed(rivals: Mapping[str, Mapping[Method, Fit]], base: ThresholdsResult) -> pd.DataFrame:
-    weigh = {"mle": likelihood_table, "bayes": loo_table}
+    weigh: dict[Method, Callable[..., pd.DataFrame]] = {
+        "mle": likelihood_table,
+        "bayes": partial(loo_table, threads=base.run.threads),
+    }
     models = [next(iter(fits.values())).model for fits in rivals.values()]
     tables = [
         pd.DataFrame([(m.name, m.scores.name) for m in models], list(rivals), ["model", "scores"])
@@ -201,10 +203,10 @@ def _varied(
     base: ThresholdsResult, seed: int, seconds: dict[str, float]
 ) -> tuple[dict[str, Fit], tuple[str, ...]]:
     """The chosen model's bootstrap and other priors, with notes on any that could not be had."""
-    fits, notes, matches = {}, [], base.training.matches
+    fits, notes, training, threads = {}, [], base.training, base.run.threads
     if mle := base.fits.get("mle"):
         with stage("bootstrapping", seconds):
-            replays = bootstrap(mle, matches, seed)
+            replays = bootstrap(mle, training.matches, seed, threads)
         refits = replays.dropna()
         if enough := len(refits) >= _FEWEST_REFITS * len(replays):
             fits["bootstrap"] = _with_draws(mle, refits)
@@ -213,12 +215,11 @@ def _varied(
             notes.append(f"{lost} of {len(replays):,} bootstrap replays have no MLE. {outcome}.")
     if bayes := base.fits.get("bayes"):
         for name, by in WIDTHS.items():
-            with stage("fitting (bayes)", seconds):
-                try:
-                    scaled = with_priors_scaled(bayes.model, by)
-                    fits[name] = regression_fit("bayes", scaled, base.training, seed)
-                except CutlineError:
-                    notes.append(f"The fit failed under the {name} priors, which are left out.")
+            scaled = with_priors_scaled(bayes.model, by)
+            try:
+                fits[name] = fit_methods("bayes", scaled, training, seed, seconds, threads)["bayes"]
+            except CutlineError:
+                notes.append(f"The fit failed under the {name} priors, which are left out.")
         fits["prior"] = _with_draws(bayes, prior_draws(bayes.model, _PRIOR_DRAWS, seed))
     return fits, tuple(notes)
 
@@ -234,19 +235,35 @@ def _with_draws(fit: Fit, draws: pd.DataFrame) -> Fit:
     )
 
 
-def _outlook_of(
-    fit: Fit, base: ThresholdsResult, threads: int | None, progress: Callable[[float], None]
-) -> Outlook:
+def _outlooks(fits: Mapping[Variant, Fit], base: ThresholdsResult) -> dict[Variant, Outlook]:
     """Every variant takes the same seed, so that they differ by little more than their draws."""
-    if fit in base.fits.values():
-        tables = ("curve", "cutlines", "needed", "chances", "points")
-        own = {name: getattr(base, name).query(f"method == '{fit.method}'") for name in tables}
-        positions = base.positions.sel(fit=[fit.method])
-        return Outlook(
-            base.lines, **own, positions=positions, draws=base.draws if fit.size > 1 else None
-        )
-    tally = simulate_fit(base.training, base.tournament, fit, base.run, threads, progress)
-    return outlook(base.season, {"bayes" if fit.size > 1 else "mle": tally})
+    run, found = base.run, dict[Variant, Future[Outlook]]()
+    with ThreadPoolExecutor(
+        1
+    ) as aside:  # A summary takes one core, so the next simulation goes on.
+        for variant, fit in fits.items():
+            if fit in base.fits.values():
+                found[variant] = aside.submit(_part_of, base, fit)
+                continue
+            with stage(f"simulating ({', '.join(variant)})", run.seconds) as progress:
+                tally = simulate_fit(
+                    base.training, base.tournament, fit, run, run.threads, progress
+                )
+            wait(found.values())  # So that tallies never pile up.
+            method: Method = "bayes" if fit.size > 1 else "mle"
+            found[variant] = aside.submit(outlook, base.season, {method: tally})
+            if run.threads == 1:
+                wait(found.values())
+    return {variant: each.result() for variant, each in found.items()}
+
+
+def _part_of(base: ThresholdsResult, fit: Fit) -> Outlook:
+    tables = ("curve", "cutlines", "needed", "chances", "points")
+    own = {name: getattr(base, name).query(f"method == '{fit.method}'") for name in tables}
+    positions = base.positions.sel(fit=[fit.method])
+    return Outlook(
+        base.lines, **own, positions=positions, draws=base.draws if fit.size > 1 else None
+    )
 
 
 def _drivers(fit: Fit | None, found: Outlook | None, method: str) -> pd.DataFrame:

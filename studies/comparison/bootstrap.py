@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -14,6 +16,7 @@ from ...models.mle import fit_mle
 from ...models.scores import NUMPY
 from ...models.strengths import Floats
 from ...simulation.scorelines import decode
+from ..executing.local import in_threads
 from ..fitting.predictive import replay
 
 _FEWEST_REPLAYS, _MOST_REPLAYS = 200, 1000
@@ -21,15 +24,18 @@ _REPLAYED_MATCHES = 10**6
 _MATCHES_AT_ONCE = 2**15
 _STEPS, _NUDGE = 25, 1e-5
 _SETTLED, _ASTRAY = 1e-3, 4.0  # In standard errors: of the last step, and from the MLE.
+# No parameter bears on the factorials, so no slope needs them.
+_OPS = SimpleNamespace(**vars(NUMPY) | {"log_factorial": lambda goals: 0})
 
 
-def bootstrap(fit: Fit, matches: RatedMatches, seed: int) -> pd.DataFrame:
+def bootstrap(
+    fit: Fit, matches: RatedMatches, seed: int, threads: int | None = None
+) -> pd.DataFrame:
     """The MLE of each replay, by parameter. A replay that has none is a row of NaN."""
     count = int(np.clip(_REPLAYED_MATCHES // len(matches), _FEWEST_REPLAYS, _MOST_REPLAYS))
     goals = np.stack(decode(replay(fit, matches, count, seed)))
     parts = np.array_split(goals, min(count, -(-goals[0].size // _MATCHES_AT_ONCE)), axis=1)
-    with np.errstate(all="ignore"):  # A replay that goes astray is searched again below.
-        estimates = np.concatenate([_by_scoring(fit, matches, part) for part in parts])
+    estimates = np.concatenate(in_threads(partial(_by_scoring, fit, matches), parts, threads))
     for lost in np.flatnonzero(np.isnan(estimates[:, 0])):
         frame = matches.frame.assign(home_goals=goals[0, lost], away_goals=goals[1, lost])
         with suppress(CutlineError):
@@ -37,6 +43,7 @@ def bootstrap(fit: Fit, matches: RatedMatches, seed: int) -> pd.DataFrame:
     return pd.DataFrame(estimates, columns=list(fit.model.priors))
 
 
+@np.errstate(all="ignore")  # A replay that goes astray is searched again.
 def _by_scoring(fit: Fit, matches: RatedMatches, goals: NDArray[np.int16]) -> Floats:
     """Fisher scoring on many replays at once, from the MLE. NaN where it does not settle.
 
@@ -45,25 +52,26 @@ def _by_scoring(fit: Fit, matches: RatedMatches, goals: NDArray[np.int16]) -> Fl
     start, error = (fit.summary[column].to_numpy() for column in ("estimate", "sd"))
 
     def slopes(points: Floats, replays: NDArray[np.int64]) -> Floats:
-        """Of the log-likelihood, by replay, match and parameter."""
+        """Of the log-likelihood, by parameter, replay and match."""
         columns = [*matches.columns[:2], *goals[:, replays].astype(float)]
 
         def terms(at: Floats) -> Floats:
             p = {**fit.model.fixed, **dict(zip(fit.model.priors, at.T[:, :, None], strict=True))}
-            return np.asarray(log_likelihood(NUMPY, fit.model.scores, p, columns))
+            return np.asarray(log_likelihood(_OPS, fit.model.scores, p, columns))
 
         here = terms(points)
-        return np.stack([terms(points + n) - here for n in _NUDGE * np.eye(len(start))], 2) / _NUDGE
+        return np.stack([terms(points + n) - here for n in _NUDGE * np.eye(len(start))]) / _NUDGE
 
     moving = np.arange(goals.shape[1])
     points = np.tile(start, (len(moving), 1))
-    at_start = slopes(points, moving)
-    covariance = np.linalg.pinv(np.einsum("rmi,rmj->ij", at_start, at_start) / len(moving))
+    slope = slopes(start[None], moving)  # All replays share their rates here.
+    covariance = np.linalg.pinv(np.einsum("irm,jrm->ij", slope, slope) / len(moving))
     for _ in range(_STEPS):
-        step = slopes(points[moving], moving).sum(axis=1) @ covariance
+        step = slope.sum(axis=2).T @ covariance
         points[moving] += step
         if not len(moving := moving[(np.abs(step) > _SETTLED * error).any(axis=1)]):
             break
+        slope = slopes(points[moving], moving)
     points[moving] = np.nan
     return np.where(
         (np.abs(points - start) < _ASTRAY * error).all(1, keepdims=True), points, np.nan

@@ -9,10 +9,12 @@ from ...models.elo import RatedMatches
 from ...models.fit import Fit
 from ...models.scores import POISSON
 from ...models.strengths import Floats
+from ..executing.local import in_threads
 from ..fitting.families import fitted_rates
+from .psis import psis_loo
 
 HIGHEST_PARETO_K = 0.7  # Past it, importance sampling cannot be trusted for a match.
-_MATCHES_AT_ONCE = 256
+_MATCHES_AT_ONCE = 16  # So that their terms stay in the processor's cache.
 
 
 def likelihood_table(fits: Mapping[str, Fit], matches: RatedMatches) -> pd.DataFrame:
@@ -43,9 +45,9 @@ def holm(p_values: "pd.Series[float]") -> "pd.Series[float]":
     return (rising * np.arange(len(rising), 0, -1)).cummax().clip(upper=1).reindex(p_values.index)
 
 
-def loo_table(fits: Mapping[str, Fit], matches: RatedMatches) -> pd.DataFrame:
+def loo_table(fits: Mapping[str, Fit], matches: RatedMatches, threads: int | None) -> pd.DataFrame:
     """By scoreline distribution. `elpd_diff` is from the best, with its paired standard error."""
-    found = {name: pointwise_loo(fit, matches) for name, fit in fits.items()}
+    found = {name: pointwise_loo(fit, matches, threads) for name, fit in fits.items()}
     best = max((terms["elpd"] for terms in found.values()), key=sum)
 
     def error_of_sum(terms: "pd.Series[float]") -> float:
@@ -66,16 +68,16 @@ def loo_table(fits: Mapping[str, Fit], matches: RatedMatches) -> pd.DataFrame:
     return pd.DataFrame(rows, list(fits))
 
 
-def pointwise_loo(fit: Fit, matches: RatedMatches) -> pd.DataFrame:
+def pointwise_loo(fit: Fit, matches: RatedMatches, threads: int | None = None) -> pd.DataFrame:
     """PSIS-LOO by match. Its two scores are one observation, since they are not independent."""
-    from arviz_stats.base import array_stats
-
     efficiency = min(1.0, fit.summary["ess_bulk"].mean() / fit.size)
-    parts, draws = [], fit.draws()
-    for first in range(0, len(matches), _MATCHES_AT_ONCE):
+    draws = fit.draws()
+
+    def part(first: int) -> Floats:
         terms = _terms(fit, draws, matches, slice(first, first + _MATCHES_AT_ONCE))
-        by_chain = terms.T.reshape(-1, fit.posterior.sizes["chain"], fit.posterior.sizes["draw"])
-        parts.append(np.column_stack(array_stats.loo(by_chain, r_eff=efficiency)))
+        return psis_loo(np.ascontiguousarray(terms.T), efficiency)
+
+    parts = in_threads(part, range(0, len(matches), _MATCHES_AT_ONCE), threads)
     return pd.DataFrame(np.concatenate(parts), columns=["elpd", "pareto_k", "p_loo"])
 
 

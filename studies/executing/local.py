@@ -6,7 +6,7 @@ disk for the others. It calls in helpers once the tasks prove long enough, and w
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from threading import Thread
@@ -22,6 +22,20 @@ SECONDS_FOR_A_HELPER = 8.0  # Of work still to do. With less, it would be ready 
 _LOST: Any = object()  # In place of the outcome of a task that a helper failed at.
 
 
+def in_threads(
+    work: Callable[[Any], Outcome],
+    parts: Sequence[Any],
+    threads: int | None,
+    progress: Progress = lambda done: None,
+) -> list[Outcome]:
+    """`work` on each of `parts`, in order. An error or Ctrl-C drops those that have not begun."""
+    with ThreadPoolExecutor(threads or available_cores()) as pool:
+        try:
+            return gathered(pool.map(work, parts), len(parts), progress)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
 class Local:
     def __init__(self, threads: int | None) -> None:
         self._cores = threads or available_cores()
@@ -31,11 +45,7 @@ class Local:
         self, task: Callable[[int], Outcome], count: int, progress: Progress, *, nogil: bool = False
     ) -> list[Outcome]:
         if nogil:
-            with ThreadPoolExecutor(self._cores) as pool:
-                try:
-                    return gathered(pool.map(task, range(count)), count, progress)
-                finally:
-                    pool.shutdown(cancel_futures=True)
+            return in_threads(task, range(count), self._cores, progress)
         return gathered(self._outcomes(task, count), count, progress)
 
     def close(self) -> None:

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 import xarray as xr
 from builders import dixon_coles_grid, double_round_robin, make_format, make_season
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import stats
 from scipy.special import logsumexp
 
@@ -21,6 +23,7 @@ from cutline.simulation.scorelines import decode
 from cutline.studies.comparison.bootstrap import bootstrap
 from cutline.studies.comparison.decisions import decisions
 from cutline.studies.comparison.evidence import holm, pointwise_loo
+from cutline.studies.comparison.psis import psis_loo
 from cutline.studies.comparison.sensitivity import drivers, with_priors_scaled
 from cutline.studies.fitting.predictive import replay
 from cutline.studies.summaries.outlook import Line
@@ -79,6 +82,31 @@ def test_loo_equals_leaving_each_match_out_on_a_grid(result):
     np.testing.assert_allclose(ours["elpd"], exact, atol=0.05)
     assert result.models["elpd_loo"][0] == pytest.approx(exact.sum(), abs=0.25)
     assert result.models["unreliable"].sum() == 0
+
+
+@settings(max_examples=20, deadline=None)
+@given(st.integers(50, 1000), st.floats(0.05, 1), st.floats(0.01, 2))
+def test_psis_equals_arvizs_on_light_and_heavy_tails(draws, efficiency, spread):
+    from arviz_stats.base import array_stats
+
+    terms = -((1 + spread * np.random.default_rng(draws).normal(size=(3, 4, draws))) ** 2)
+    theirs = np.column_stack(array_stats.loo(terms, r_eff=efficiency))
+    np.testing.assert_allclose(psis_loo(terms.reshape(3, -1), efficiency), theirs, atol=1e-7)
+
+
+def test_the_bootstrap_and_loo_are_the_same_on_any_number_of_threads(result):
+    mle, bayes, matches = *result.fits.values(), result.training.matches
+    assert bootstrap(mle, matches, 1, threads=1).equals(bootstrap(mle, matches, 1, threads=3))
+    assert pointwise_loo(bayes, matches, 1).equals(pointwise_loo(bayes, matches, 3))
+
+
+def test_rho_is_held_in_every_model_that_has_it():
+    found = studies.compare("ucl-2024-25", rho=0.1, against="clubs", matchday=4, runs=100)
+    for (rival, _), fit in found.variant_fits.items():
+        assert fit.model.fixed == ({} if rival == "poisson" else {"rho": 0.1})
+        assert "rho" not in fit.summary.index
+    assert len(found.models) == 3 and found.models["p_value"].isna().all()
+    assert "rho held at 0.1" in reports.page(found) and "--rho" in found.run.command
 
 
 def test_the_bootstrap_equals_a_full_search_of_each_replay(result):
