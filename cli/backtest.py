@@ -29,6 +29,7 @@ def backtest(
     scores: _Scores = None,
     fit_on: options.FitOn = None,
     prior: options.Prior = None,
+    rho: options.Rho = None,
     signals: options.Signals = None,
     hot: options.Hot = None,
     constants: options.Constants = None,

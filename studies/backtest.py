@@ -108,6 +108,7 @@ def backtest(
     model: str | Sequence[str] = (),
     scores: str | Sequence[str] = (),
     priors: Mapping[str, str] | None = None,
+    rho: float | None = None,
     fit_on: SeasonLike | Sequence[SeasonLike] = (),
     signals: Signals = None,
     hot: bool | None = None,
@@ -147,22 +148,16 @@ def backtest(
         names = as_list(model) or [league or default_model(first, method, BEST)]
         options = LeagueOptions(signals, hot, constants)
         options.check(names)
-        asked = forecasters(names, as_list(scores) or [DIXON_COLES.name], method, priors, options)
+        distributions = as_list(scores) or [DIXON_COLES.name]
+        asked = forecasters(names, distributions, method, priors, rho, options)
         walk = _started(walk, start, names[0])
     models = dict(asked)
     if any(len(season.ratings) for season in walk.seasons):
-        papers = forecasters(
-            [PAPERS], [DIXON_COLES.name], "mle" if method == "mle" else "bayes", None
-        )
+        papers = forecasters([PAPERS], [DIXON_COLES.name], "mle" if method == "mle" else "bayes")
         models |= {name: each for name, each in papers.items() if name not in asked}
 
-    found: dict[str, Forecasts] = {}
-    with executor_for(scheduler, threads) as executor:
-        for name, (chosen, how) in models.items():
-            with stage(f"forecasting ({name})", seconds) as progress:
-                found[name] = forecasts_of(
-                    walk, chosen, how, runs, executor, progress, required=name in asked
-                )
+    with executor_for(scheduler, threads) as executor, stage("forecasting", seconds) as progress:
+        found = forecasts_of(walk, models, asked, runs, executor, progress)
 
     lessons, matches = walk.lessons(names[0], walk.seasons), _matches(walk)
     chances = {name: each.chances for name, each in found.items()}
@@ -223,8 +218,9 @@ def _started(walk: Walk, start: DayLike | None, model: str) -> Walk:
 
 
 def _matches(walk: Walk) -> pd.DataFrame:
-    rows = pd.concat(step.results.assign(season=step.season.name) for step in walk.steps)
-    return rows.assign(match=range(len(rows)), outcome=outcomes_of(rows)).reset_index(drop=True)
+    rows = pd.concat((step.results for step in walk.steps), ignore_index=True)
+    seasons = [step.season.name for step in walk.result_steps]
+    return rows.assign(season=seasons, match=range(len(rows)), outcome=outcomes_of(rows))
 
 
 def _final_tables(found: Mapping[str, Forecasts]) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -1,15 +1,16 @@
 """The models that a backtest tries, and their forecasts as tasks for an executor."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 
 from ...data.errors import CutlineError
 from ...models.elo import Model
 from ...models.fit import Method
+from ...models.scores import DIXON_COLES
 from ...models.strengths import Floats
 from ...simulation.rules import schedule_of
 from ..executing.executor import Executor
@@ -32,10 +33,11 @@ def forecasters(
     names: Sequence[str],
     scores: Sequence[str],
     method: str | None,
-    priors: Mapping[str, str] | None,
+    priors: Mapping[str, str] | None = None,
+    rho: float | None = None,
     options: LeagueOptions | None = None,
 ) -> dict[str, tuple[Model, Method]]:
-    """By forecaster. A prior goes to each model that has its parameter, and one must."""
+    """By forecaster. A prior or `rho` goes to each model that has its parameter, and one must."""
     pairs = list(product(names, scores))
     known = [
         {} if name in METHOD_OF else choose_model(None, name, each, None, None).priors
@@ -48,11 +50,12 @@ def forecasters(
             for parameter, prior in (priors or {}).items()
             if parameter in own or not any(parameter in other for other in known)
         }
+        held = rho if each == DIXON_COLES.name or DIXON_COLES.name not in scores else None
         if name in METHOD_OF:
-            league = league_model(name, options or LeagueOptions(), method, each, given)
+            league = league_model(name, options or LeagueOptions(), method, each, given, held)
             found[f"{name}, {each}, {league.method}"] = league, league.method
             continue
-        chosen = choose_model(method, name, each, given, None)
+        chosen = choose_model(method, name, each, given, held)
         for how in reversed(METHODS[choose_method(method, name, "bayes")]):
             found[f"{name}, {each}, {how}"] = chosen, how
     return found
@@ -60,34 +63,46 @@ def forecasters(
 
 def forecasts_of(
     walk: Walk,
-    model: Model,
-    method: Method,
+    models: Mapping[str, tuple[Model, Method]],
+    required: Collection[str],
     runs: int,
     executor: Executor,
     progress: Progress,
-    *,
-    required: bool,
-) -> Forecasts:
-    """A model that is not `required` skips the days that it cannot forecast."""
-    checked = checkpoints(walk.steps)
-    if isinstance(model, LeagueModel):
-        filtered = LeagueWalk(walk, model)
-        task = partial(_league_table, filtered, checked, runs, walk.seed)
-        tables = executor.map(task, len(checked), progress)
-        return Forecasts(filtered.chances(walk.steps), tables, filtered.notes)
+) -> dict[str, Forecasts]:
+    """By forecaster. One that is not `required` skips the days that it cannot forecast.
 
-    walk.lessons(model.name, walk.seasons)  # Reads the earlier seasons, which a task may not do.
-    by_round = partial(_round, walk, model, method, required, checked, runs)
-    rounds = executor.map(by_round, len(walk.rounds), progress)
-    chances = np.concatenate([each.chances for each in rounds])
-    notes = []
+    All their tasks are one list, so that no core waits between one forecaster and the next.
+    """
+    checked = checkpoints(walk.steps)
+    tasks: dict[str, list[Callable[[], Forecasts]]] = {}
+    for name, (model, method) in models.items():
+        if isinstance(model, LeagueModel):
+            filtered = LeagueWalk(walk, model)
+            tasks[name] = [partial(_league_matches, filtered, walk.steps)]
+            tasks[name] += [partial(_league_table, filtered, at, runs, walk.seed) for at in checked]
+        else:
+            walk.lessons(model.name, walk.seasons)  # Reads earlier seasons, which a task may not.
+            play = partial(_round, walk, model, method, name in required, checked, runs)
+            tasks[name] = [partial(play, steps) for steps in walk.rounds]
+    listed = [task for own in tasks.values() for task in own]
+    done = iter(executor.map(partial(_nth, listed), len(listed), progress))
+    return {name: _joined(walk, list(islice(done, len(own)))) for name, own in tasks.items()}
+
+
+def _nth(tasks: Sequence[Callable[[], Forecasts]], number: int) -> Forecasts:
+    return tasks[number]()
+
+
+def _joined(walk: Walk, parts: Sequence[Forecasts]) -> Forecasts:
+    chances = np.concatenate([each.chances for each in parts])
+    notes = [note for each in parts for note in each.notes]
     if (missing := np.isnan(chances[:, 0])).any():
-        first = [step for step in walk.steps for _ in range(len(step.results))][missing.argmax()]
+        first = walk.result_steps[missing.argmax()]
         notes.append(
             f"The paper's model lacks the ratings or results to forecast {missing.sum()} of the "
             f"matches, first those of {first.season.name} on {first.day:%Y-%m-%d}."
         )
-    return Forecasts(chances, [table for each in rounds for table in each.tables], notes)
+    return Forecasts(chances, [table for each in parts for table in each.tables], notes)
 
 
 def _round(
@@ -97,9 +112,9 @@ def _round(
     required: bool,
     checked: Sequence[Step],
     runs: int,
-    number: int,
+    steps: Sequence[Step],
 ) -> Forecasts:
-    steps, chances, tables = walk.rounds[number], [], []
+    chances, tables = [], []
     for step, strengths in zip(steps, refitted(walk, steps, model, method), strict=True):
         if isinstance(strengths, CutlineError):
             if required:
@@ -114,8 +129,11 @@ def _round(
     return Forecasts(np.concatenate(chances), tables)
 
 
-def _league_table(
-    filtered: LeagueWalk, checked: Sequence[Step], runs: int, seed: int, number: int
-) -> TableCheck:
-    strengths = filtered.strengths(checked[number], runs)
-    return check_table(checked[number], strengths, runs=runs, seed=seed, threads=task_threads())
+def _league_matches(filtered: LeagueWalk, steps: Sequence[Step]) -> Forecasts:
+    return Forecasts(filtered.chances(steps), [], filtered.notes)
+
+
+def _league_table(filtered: LeagueWalk, step: Step, runs: int, seed: int) -> Forecasts:
+    strengths = filtered.strengths(step, runs)
+    table = check_table(step, strengths, runs=runs, seed=seed, threads=task_threads())
+    return Forecasts(np.empty((0, 3)), [table])

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -46,6 +47,11 @@ class Walk:
     @cached_property
     def rounds(self) -> list[list[Step]]:
         return [list(steps) for _, steps in groupby(self.steps, lambda step: step.round)]
+
+    @property
+    def result_steps(self) -> list[Step]:
+        """The step of each result that is scored."""
+        return [step for step in self.steps for _ in range(len(step.results))]
 
     def lessons(self, model: str, playing: Sequence[Season]) -> list[Season]:
         """The seasons that `model` learns from while those are `playing`, still whole."""
@@ -100,9 +106,9 @@ def _brief_posterior(model: Model, matches: RatedMatches, seed: int) -> Fit:
 
 def steps_of(seasons: Sequence[Season], start: pd.Timestamp) -> list[Step]:
     days = [
-        (rows["date"].iloc[0], season, rows)
+        (cast(pd.Timestamp, day), season, rows)
         for season in seasons
-        for _, rows in season.results[season.results["date"] >= start].groupby("date")
+        for day, rows in season.results[season.results["date"] >= start].groupby("date")
     ]
     steps: list[Step] = []
     played: set[str] = set()

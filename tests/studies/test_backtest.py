@@ -7,6 +7,7 @@ import pytest
 from cutline import reports, studies
 from cutline.data.errors import CutlineError
 from cutline.data.load import load_season
+from cutline.studies.backtesting.forecasters import forecasters
 from cutline.studies.backtesting.scores import CHANCES
 from cutline.studies.backtesting.walk import steps_of
 
@@ -49,6 +50,16 @@ def test_a_round_opens_with_the_forecast_of_that_morning(result):
     )
     np.testing.assert_allclose(both["p_home_x"], both["p_home_y"], atol=1e-5)
     assert len(both) == 9
+
+
+def test_rho_held_at_zero_forecasts_as_poisson_does():
+    scores = ["dixon-coles", "poisson"]
+    found = studies.backtest(SEASON, start="2025-01-25", scores=scores, rho=0, **QUICK)
+    held, poisson = (found.forecasts.query(f"forecaster == 'elo, {s}, mle'") for s in scores)
+    np.testing.assert_allclose(held[CHANCES], poisson[CHANCES], atol=1e-5)
+    assert "rho held at 0" in " ".join(reports.text(found).split())
+    (league, _), *_ = forecasters(["form"], scores, None, rho=-0.05).values()
+    assert league.fixed == {"rho": -0.05}
 
 
 def test_no_club_plays_on_two_days_of_a_round():
@@ -106,6 +117,7 @@ def test_the_files_and_the_text(result, tmp_path):
         ([SEASON], {"start": "2024-09-17"}, "2024-09-17.*--fit-on"),
         ([SEASON], {"start": "2030-01-01"}, "no result to score"),
         ([SEASON], {"start": "soon"}, "Cannot read --from"),
+        ([SEASON], {"rho": 0.1, "scores": "poisson"}, "poisson model.*rho"),
         ([SEASON, "ucl-2024-25"], {}, "scored twice"),
         ([changed(SEASON, date=pd.NaT)], {}, "no date"),
         (["uecl-2024-25"], {}, "--model clubs"),
