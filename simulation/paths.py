@@ -52,7 +52,8 @@ class Paths:
         steps = self._awards - self._awards.min()
         digits = np.array([self._rest + 1, 1, 0]) if self._rest <= MOST_IN_A_SET else steps
         self._digits, self._keys = digits, self._rest * int(digits.max()) + 1
-        self._weights = np.zeros((len(self._rows), 2, 3), np.int64)
+        largest = max(self._keys * 3 ** len(split), is_open.sum() * steps.max())
+        self._weights = np.zeros((len(self._rows), 2, 3), "u2" if largest < 2**16 else "u4")
         self._weights[is_open] = digits, steps
         for place, match in enumerate(split[::-1]):
             self._weights[self._rows == match, 0] = np.arange(3) * self._keys * 3**place
@@ -108,26 +109,27 @@ def _count(
     rank: NDArray[np.uint8],
     rows: Indices,
     signs: Indices,
-    weights: Indices,
+    weights: NDArray[np.unsignedinteger],
     band: Indices,
     by_key: Counts,
     by_margin: Counts,
 ) -> None:
-    key, gain, margin = (
-        np.zeros(len(rank), np.int64),
-        np.zeros(len(rank), np.int64),
-        np.zeros(len(rank), np.int64),
-    )
+    # Narrow numbers let one instruction work on more seasons.
+    key, gain = np.zeros(len(rank), weights.dtype), np.zeros(len(rank), weights.dtype)
+    margin = np.zeros(len(rank), np.int16)
     for i in range(len(rows)):
-        row, sign = scorelines[rows[i]], signs[i]
-        (key_won, key_drawn, key_lost), (won, drawn, lost) = weights[i, 0], weights[i, 1]
+        row, sign = scorelines[rows[i]], np.int16(signs[i])
+        key_won, key_drawn, key_lost = weights[i, 0, 0], weights[i, 0, 1], weights[i, 0, 2]
+        won, drawn, lost = weights[i, 1, 0], weights[i, 1, 1], weights[i, 1, 2]
         for season in range(len(rank)):
-            lead = sign * (np.int64(row[season] >> 8) - np.int64(row[season] & 255))
+            lead = np.multiply(sign, np.int16((row[season] >> 8) - (row[season] & 255)))
             key[season] += key_won if lead > 0 else key_drawn if lead == 0 else key_lost
             gain[season] += won if lead > 0 else drawn if lead == 0 else lost
             margin[season] += lead
     reach = by_margin.shape[1] // 2
     for season in range(len(rank)):
-        place = band[rank[season]]
-        by_key[key[season], place] += 1
-        by_margin[gain[season], reach + min(max(margin[season], -reach), reach), place] += 1
+        margin[season] = reach + min(max(margin[season], -reach), reach)
+    for season in range(len(rank)):
+        place = np.uint64(band[rank[season]])
+        by_key[np.uint32(key[season]), place] += 1
+        by_margin[np.uint32(gain[season]), np.uint32(margin[season]), place] += 1

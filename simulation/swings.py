@@ -1,20 +1,19 @@
 """Counts how often a club finishes high enough after each outcome of a match."""
 
-import threading
+from collections import defaultdict
 from collections.abc import Sequence
+from threading import get_ident
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..models.jit import compiled
+from ..models.jit import compiled, inlined
 from ..models.strengths import Indices
 from .play import Block
 from .scorelines import Scorelines
 from .tally import Counts
 
-_EVERY_RANK = 256
-_WORDS_AT_ONCE = 255  # The most ones that a byte can add up.
-_EVEN_BYTES, _ALL_SHORTS = np.uint64(0x00FF00FF00FF00FF), np.uint64(0x0001000100010001)
+_BITS, _PAIRS, _NIBBLES, _BYTES = (np.uint64((2**64 - 1) // each) for each in (3, 5, 17, 255))
 
 
 class Swings:
@@ -23,23 +22,23 @@ class Swings:
     def __init__(self, matches: Indices, clubs: Indices, tops: Sequence[int]) -> None:
         self.matches, self.clubs = matches, clubs
         self._rows, self._row_of = np.unique(matches, return_inverse=True)
-        self._tops = np.array([_EVERY_RANK, *tops], np.int64)
+        self._tops = np.array(tops, np.int64)
         # The first place along the outcomes is any outcome, and the first along the tops any rank.
-        self._counts = np.zeros((len(matches), 3, 1 + len(tops)), np.int64)
-        self._lock = threading.Lock()
+        self._shape = (len(matches), 3, 1 + len(tops))
+        self._by_thread: defaultdict[int, Counts] = defaultdict(self._nothing)
 
     def add(self, block: Block) -> None:
-        counts = _count(
-            block.scorelines, block.tables.rank, self._rows, self._row_of, self.clubs, self._tops
-        )
-        with self._lock:
-            self._counts += counts
+        pairs, counts = (self._rows, self._row_of, self.clubs), self._by_thread[get_ident()]
+        _count(block.scorelines, block.tables.rank, *pairs, self._tops, counts)
 
     def counts(self) -> tuple[Counts, Counts]:
         """Seasons by (pair, outcome), and those with the club inside by (pair, outcome, top)."""
-        every, home, drawn = self._counts.swapaxes(0, 1)
+        every, home, drawn = sum(self._by_thread.values(), self._nothing()).swapaxes(0, 1)
         by_outcome = np.stack([home, drawn, every - home - drawn], axis=1)
         return by_outcome[:, :, 0], by_outcome[:, :, 1:]
+
+    def _nothing(self) -> Counts:
+        return np.zeros(self._shape, np.int64)
 
 
 @compiled
@@ -50,43 +49,62 @@ def _count(
     row_of: Indices,
     clubs: Indices,
     tops: Indices,
-) -> Counts:
-    """A yes or no is a byte, so one AND and one addition of 64-bit words count eight seasons."""
+    counts: Counts,
+) -> None:
+    """A yes or no is a bit, so one AND of two words asks about 64 seasons."""
     seasons = rank.shape[1]
-    width = (seasons + 7) // 8 * 8
-    ended = np.zeros((len(rows), 2, width), np.uint8)
+    words = (seasons + 63) // 64
+    flags = np.zeros((2, 64 * words), np.uint8)
+    wide = flags.view(np.uint64)
+    ended, endings = np.empty((len(rows), 2, words), np.uint64), np.empty((len(rows), 2), np.int64)
     for i in range(len(rows)):
-        row, home, drawn = scorelines[rows[i]], ended[i, 0], ended[i, 1]
+        row = rows[i]
         for season in range(seasons):
-            x, y = np.uint8(row[season] >> 8), np.uint8(row[season])
-            home[season], drawn[season] = x > y, x == y
-    inside = np.zeros((len(rank), len(tops), width), np.uint8)
+            x, y = np.uint8(scorelines[row, season] >> 8), np.uint8(scorelines[row, season])
+            flags[0, season], flags[1, season] = x > y, x == y
+        for outcome in range(2):
+            endings[i, outcome] = _pack(wide[outcome], ended[i, outcome])
+    inside = np.empty((len(rank), len(tops), words), np.uint64)
+    insides = np.empty((len(rank), len(tops)), np.int64)
     for club in range(len(rank)):
         for line in range(len(tops)):
-            flags, ranks, last = inside[club, line], rank[club], np.uint8(tops[line] - 1)
+            last = np.uint8(tops[line] - 1)
             for season in range(seasons):
-                flags[season] = ranks[season] <= last
+                flags[0, season] = rank[club, season] <= last
+            insides[club, line] = _pack(wide[0], inside[club, line])
 
-    counts = np.zeros((len(clubs), 3, len(tops)), np.int64)
-    ended_words, inside_words = ended.view(np.uint64), inside.view(np.uint64)
     for pair in range(len(clubs)):
         match, club = row_of[pair], clubs[pair]
+        counts[pair, 0, 0] += seasons
+        for outcome in range(2):
+            counts[pair, 1 + outcome, 0] += endings[match, outcome]
         for line in range(len(tops)):
-            for first in range(0, width // 8, _WORDS_AT_ONCE):
-                every = after_home = after_draw = np.uint64(0)
-                end = min(first + _WORDS_AT_ONCE, width // 8)
-                for word in range(np.uint64(first), np.uint64(end)):
-                    bits = inside_words[club, line, word]
-                    every += bits
-                    after_home += bits & ended_words[match, 0, word]
-                    after_draw += bits & ended_words[match, 1, word]
-                counts[pair, 0, line] += _sum_of_bytes(every)
-                counts[pair, 1, line] += _sum_of_bytes(after_home)
-                counts[pair, 2, line] += _sum_of_bytes(after_draw)
-    return counts
+            after_home = after_draw = 0
+            for word in range(words):
+                after_home += _ones(inside[club, line, word] & ended[match, 0, word])
+                after_draw += _ones(inside[club, line, word] & ended[match, 1, word])
+            counts[pair, 0, 1 + line] += insides[club, line]
+            counts[pair, 1, 1 + line] += after_home
+            counts[pair, 2, 1 + line] += after_draw
 
 
-@compiled
-def _sum_of_bytes(word: np.uint64) -> np.int64:
-    shorts = (word & _EVEN_BYTES) + (word >> np.uint64(8) & _EVEN_BYTES)
-    return np.int64(shorts * _ALL_SHORTS >> np.uint64(48))
+@inlined
+def _pack(flags: NDArray[np.uint64], packed: NDArray[np.uint64]) -> int:
+    """From a flag in each byte to one in each bit, always in the same order. Counts them too."""
+    count = 0
+    for word in range(len(packed)):
+        bits = np.uint64(0)
+        for eighth in range(8):
+            bits |= flags[np.uint64(eighth * len(packed) + word)] << np.uint64(eighth)
+        packed[word] = bits
+        count += _ones(bits)
+    return count
+
+
+@inlined
+def _ones(word: np.uint64) -> int:
+    """The bits that are set. The compiler knows this sum, and uses the processor's own count."""
+    word -= word >> np.uint64(1) & _BITS
+    word = (word & _PAIRS) + (word >> np.uint64(2) & _PAIRS)
+    word = word + (word >> np.uint64(4)) & _NIBBLES
+    return int(np.int64(word * _BYTES >> np.uint64(56)))
