@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,13 +11,15 @@ from numpy.typing import NDArray
 
 from ...models import elo
 from ...models.fit import INTERVAL, Fit
-from ...models.strengths import Rates
+from ...models.scores import NUMPY
+from ...models.strengths import HIGHEST_RATE, LOWEST_RATE, Floats, Rates
 from ...simulation.play import available_cores
-from ...simulation.scorelines import Scorelines, decode, draw_scorelines
+from ...simulation.scorelines import Scorelines, decode, draw_scorelines, encode
 from ...simulation.streams import substream
 from .families import fitted_rates
 
 Goals = NDArray[np.int16]
+T = TypeVar("T")
 
 STATISTICS: dict[str, Callable[[Goals, Goals], NDArray[np.generic]]] = {
     "draws": lambda home, away: home == away,
@@ -26,7 +29,8 @@ STATISTICS: dict[str, Callable[[Goals, Goals], NDArray[np.generic]]] = {
 }
 _REPLAYS = 1000
 _MOST_REPLAYED_MATCHES = 2 * 10**7
-_MATCHES_AT_ONCE = 8192
+_MATCHES_AT_ONCE = 2**15
+_MOST_GOALS = 127
 _STREAM = 2**40  # Past every draw's stream in the simulator.
 
 
@@ -34,33 +38,69 @@ def replay(
     fit: Fit, matches: elo.RatedMatches, count: int, seed: int, threads: int | None = 1
 ) -> Scorelines:
     """`count` sets of scorelines by (set, match), each under one draw of the fit."""
-    distinct, rows = min(count, fit.size), np.arange(len(matches))
-    scorelines = np.empty((distinct, len(matches), count // distinct), np.uint16)
-
-    def play(first: int, rates: Rates) -> None:
-        for draw, (home, away) in enumerate(zip(*rates.factors(), strict=True), first):
-            draw_scorelines(home, away, rows, substream(seed, _STREAM, draw), scorelines[draw])
-
-    _in_parts(play, fit, distinct, matches, threads)
-    return scorelines.transpose(0, 2, 1).reshape(-1, len(matches))
+    if fit.size > 1:
+        parts = _in_parts(_one_each, fit, count, matches, seed, threads)
+        return encode(*np.concatenate(parts, axis=1))
+    home, away = fitted_rates(fit, fit.draws(), matches).factors()
+    scorelines, stream = np.empty((len(matches), count), np.uint16), substream(seed, _STREAM, 0)
+    draw_scorelines(home[0], away[0], np.arange(len(matches)), stream, scorelines)
+    return np.ascontiguousarray(scorelines.T)
 
 
 def _in_parts(
-    use: Callable[[int, Rates], None],
+    use: Callable[[Rates, np.random.Generator], T],
     fit: Fit,
     count: int,
     matches: elo.RatedMatches,
+    seed: int,
     threads: int | None,
-) -> None:
-    """Give `use` the rates of `count` draws, a few at a time, with the number of the first."""
+) -> list[T]:
+    """Give `use` the rates of `count` draws, a few at a time."""
     draws, at_once = fit.draws(count), max(1, _MATCHES_AT_ONCE // len(matches))
 
-    def part(first: int) -> None:
+    def part(first: int) -> T:
         some = {name: values[first : first + at_once] for name, values in draws.items()}
-        use(first, fitted_rates(fit, some, matches))
+        return use(fitted_rates(fit, some, matches), np.random.default_rng([seed, _STREAM, first]))
 
     with ThreadPoolExecutor(threads or available_cores()) as pool:
-        list(pool.map(part, range(0, count, at_once)))
+        return list(pool.map(part, range(0, count, at_once)))
+
+
+def _one_each(rates: Rates, random: np.random.Generator) -> NDArray[np.int8]:
+    """Goals by (side, draw, match): the host's from its margin, then the guest's given those.
+
+    The simulator first weighs every scoreline, which pays only where each match is played often.
+    """
+    scores, shape = rates.scores, rates.home.shape
+    home, away = (r.clip(LOWEST_RATE, HIGHEST_RATE).ravel() for r in (rates.home, rates.away))
+    p = {
+        k: np.broadcast_to(v.reshape(len(v), -1), shape).ravel()
+        for k, v in rates.parameters.items()
+    }
+
+    def margin(goals: Floats, rate: Floats, **own: Floats) -> Floats:
+        return np.asarray(np.exp(scores.log_margin(NUMPY, goals, rate, own)))
+
+    def given(goals: Floats, x: Floats, home: Floats, away: Floats, **own: Floats) -> Floats:
+        pairs = scores.terms(NUMPY, x, goals, home, away, own)
+        return np.asarray(margin(goals, away, **own) * sum(u * v for u, v in pairs))
+
+    x = _count_up(margin, random.random(len(home)), rate=home, **p)
+    y = _count_up(given, random.random(len(home)), x=x.astype(float), home=home, away=away, **p)
+    return np.stack([x, y]).reshape(2, *shape)
+
+
+def _count_up(chance: Callable[..., Floats], luck: Floats, **columns: Floats) -> NDArray[np.int8]:
+    """For each row of `columns`, the goals at which the running sum of `chance` passes its luck."""
+    goals, left = np.zeros(len(luck), np.int8), np.arange(len(luck))
+    for count in range(_MOST_GOALS):
+        luck = luck - chance(np.array([count], float), **columns)
+        if not len(more := np.flatnonzero(luck > 0)):
+            return goals
+        left, luck, columns = left[more], luck[more], {k: v[more] for k, v in columns.items()}
+        goals[left] = count + 1
+    goals[left] = 0  # A distribution that is cut short can leave one in ten million over.
+    return goals
 
 
 def replayed_statistics(
@@ -96,17 +136,16 @@ def pointwise_groups(
     """The ArviZ groups that PyMC cannot derive from a Potential, with one term a match."""
     shape = (fit.posterior.sizes["chain"], fit.posterior.sizes["draw"], len(matches))
     dims, coords = ("chain", "draw", "match"), {**fit.posterior.coords, "match": range(shape[2])}
-    terms = np.empty((fit.size, len(matches)), "f4")
+    observed = matches.columns[2:]
 
-    def weigh(first: int, rates: Rates) -> None:
-        terms[first : first + len(rates.home)] = rates.log_probability(*matches.columns[2:])
+    def weigh_and_replay(rates: Rates, random: np.random.Generator) -> tuple[NDArray[Any], ...]:
+        return rates.log_probability(*observed).astype("f4"), *_one_each(rates, random)
 
-    _in_parts(weigh, fit, fit.size, matches, threads)
-    home, away = decode(replay(fit, matches, fit.size, seed, threads).reshape(shape))
+    parts = _in_parts(weigh_and_replay, fit, fit.size, matches, seed, threads)
+    terms, home, away = (
+        (dims, np.concatenate(each).reshape(shape)) for each in zip(*parts, strict=True)
+    )
     return {
-        "log_likelihood": xr.Dataset({"score": (dims, terms.reshape(shape))}, coords),
-        "posterior_predictive": xr.Dataset(
-            {"home_goals": (dims, home.astype("i1")), "away_goals": (dims, away.astype("i1"))},
-            coords,
-        ),
+        "log_likelihood": xr.Dataset({"score": terms}, coords),
+        "posterior_predictive": xr.Dataset({"home_goals": home, "away_goals": away}, coords),
     }
