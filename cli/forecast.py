@@ -71,7 +71,7 @@ def forecast(
 
     Example: cutline forecast ucl-2026-27 --team Inter --out out/
     """
-    execute("forecast", **locals())
+    execute("forecast", **locals(), detail=out is not None)
 
 
 def ask(

@@ -20,9 +20,8 @@ from ..simulation.sample import Sample, goals_of
 from ..simulation.scorelines import decode
 from ..simulation.standings import standings
 from .fitting.leagues import Overrides, Signals
-from .forecasting.detail import Detail, Following, detail_of
+from .forecasting.detail import Detail, Following, detail_of, in_detail, replayed_detail
 from .forecasting.europe import Europe, EuropeWatch
-from .forecasting.importance import importance, own_swings
 from .forecasting.knockouts import Road, RoadWatch
 from .forecasting.needs import Needs
 from .forecasting.projection import Projection, Request, Watcher, project, read_inputs
@@ -44,6 +43,7 @@ class ForecastResult(SimulatedResult):
     sample: Sample
     road: Road | None  # The knockout rounds and their money, where the format has them.
     europe: Europe | None
+    gathered: Detail | None  # The `detail`, if it was asked for from the start.
 
     @cached_property
     def standings(self) -> pd.DataFrame:
@@ -98,8 +98,8 @@ class ForecastResult(SimulatedResult):
 
     @cached_property
     def detail(self) -> Detail:
-        """Every club's needs, and further intervals. The same seasons are played again for it."""
-        return detail_of(self.projection)
+        """Every club's needs, and further intervals. Unless `gathered`, it replays the seasons."""
+        return self.gathered or replayed_detail(self.projection)
 
     @cached_property
     def proved_curve(self) -> pd.DataFrame:
@@ -113,11 +113,11 @@ class ForecastResult(SimulatedResult):
             raise unknown("method of this forecast", method, self.fits)
         if self.team and self.team[method].team == team:
             return self.team[method]
-        if "detail" in vars(self) and team in self.detail.needs[method]:
+        if (self.gathered or "detail" in vars(self)) and team in self.detail.needs[method]:
             return self.detail.needs[method][team]
-        following = Following(self.projection, [team])
+        following = Following(self.projection, method, [team])
         self.projection.play(method, following.add)
-        return following.needs(method)[team]
+        return following.needs()[team]
 
     @property
     def _all_rated(self) -> bool:
@@ -132,6 +132,7 @@ def forecast(
     matchday: int | None = None,
     assume: str | Sequence[str] = (),
     timeline: bool = False,
+    detail: bool = False,
     cup_chances: str | Path | Sequence[str | Path] = (),
     extra_place: float | str | None = None,
     method: str | None = None,
@@ -153,7 +154,10 @@ def forecast(
     add: Sequence[str | Path] = (),
     aliases: str | Path | None = None,
 ) -> ForecastResult:
-    """Keep the results so far, and simulate the rest `runs` times for each method."""
+    """Keep the results so far, and simulate the rest `runs` times for each method.
+
+    `detail` also counts what only a report needs, which saves playing the seasons again for it.
+    """
     arguments = dict(locals())
     seconds: dict[str, float] = {}
     with stage("reading", seconds):
@@ -161,27 +165,24 @@ def forecast(
         teams = [] if team is None else [inputs.season.club(team)]
         places = EuropeWatch(inputs.season, cup_chances, extra_place)
     projection = project(inputs, seconds)
-    rounds = RoadWatch(projection, teams)
+    rounds = RoadWatch(projection, list(inputs.season.clubs.index) if detail else teams)
+    everyone, spans = in_detail(projection) if detail else ([], [])
 
     draws = len(projection.strengths[projection.lead])
     sample = Sample(projection.known, len(inputs.season.clubs), draws, runs)
     tallies, stakes, needs = {}, [], {}
     for each in projection.fits:
-        swings, following = own_swings(projection), Following(projection, teams)
-        watchers: list[Watcher] = [
-            swings.add,
-            following.add,
-            *[sample.add] * (each == projection.lead),
-        ]
+        following = Following(projection, each, everyone or teams)
+        watchers: list[Watcher] = [following.add, *[sample.add] * (each == projection.lead)]
         with stage(f"simulating ({each})", seconds) as progress:
             watchers += rounds.watchers(each) + places.watchers(projection, each)
-            tallies[each] = projection.tally(each, watchers, progress=progress)
+            tallies[each] = projection.tally(each, watchers, spans, progress)
         with stage("summarising", seconds):
-            stakes.append(importance(projection, each, swings))
-            if teams:
-                needs[each] = following.needs(each)[teams[0]]
+            stakes.append(following.importance())
+            needs[each] = following.needs()
     with stage("summarising", seconds):
         found = labelled_by(outlook(projection.season, tallies), projection.fits)
+        gathered = detail_of(projection, needs, tallies) if detail else None
     with stage("proving", seconds):
         found = with_statuses(projection, found)
         road, europe = rounds.road(found.chances, sample), places.europe(projection, found.chances)
@@ -200,9 +201,10 @@ def forecast(
         fits=projection.fits,
         projection=projection,
         importance=pd.concat(stakes, ignore_index=True),
-        team=needs,
+        team={each: needs[each][team] for each in needs for team in teams},
         timeline=history,
         sample=sample,
         road=road,
         europe=europe,
+        gathered=gathered,
     )

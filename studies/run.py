@@ -14,6 +14,7 @@ from ..data.season import Season, Source
 
 FEWEST_RUNS, MOST_RUNS = 100, 10**10
 _FLAGS = {"priors": "--prior", "constants": "--constant"}
+_NO_RESULT_CHANGES = ("threads", "scheduler", "detail")
 
 # Told the current stage and how much of it is done, or None where that cannot be known.
 Listener = Callable[[str, float | None], None]
@@ -63,7 +64,7 @@ def command_line(name: str, arguments: Mapping[str, object], *positional: str) -
     for key, given in arguments.items():
         if key == "hot" and given is False:
             line.append("--cold")
-        if given is None or given is False or key in ("threads", "scheduler"):  # No result changes.
+        if given is None or given is False or key in _NO_RESULT_CHANGES:
             continue
         if isinstance(given, Mapping):
             given = [f"{parameter}={value}" for parameter, value in given.items()]

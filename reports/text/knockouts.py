@@ -37,7 +37,7 @@ def road_text(result: ForecastResult) -> str:
     return sections(
         titled(opening, chance_table(zones, teams, *money)),
         titled("Ties still to be decided", table(say.tie_columns(road))),
-        *(part for team in own for part in (_places(road, team), _matches(road, team))),
+        *(part for team in own for part in (_places(road, team), _matches(result, team))),
     )
 
 
@@ -72,9 +72,11 @@ def _places(road: Road, team: str) -> str:
     return titled(title, from_rows(header, body))
 
 
-def _matches(road: Road, team: str) -> str:
-    if road.money is None:
+def _matches(result: ForecastResult, team: str) -> str:
+    if (road := result.road) is None or road.money is None:
         return ""
-    rows = road.match_values(team)
-    columns = say.win_columns(rows[rows["method"] == road.projection.lead])
+    rows = road.matches if result.gathered else road.match_values(team)  # Whichever was counted.
+    columns = say.win_columns(
+        rows[(rows["method"] == road.projection.lead) & (rows["team"] == team)]
+    )
     return titled(f"{team}’s expected prize money after each result, in €m", table(columns))

@@ -1,4 +1,4 @@
-"""What a report shows beyond the printed forecast, from a second playing of the same seasons."""
+"""Follows clubs through the simulated seasons: one that was asked for, or all for a report."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ import pandas as pd
 
 from ...models.fit import Method
 from ...simulation.play import Block
-from ...simulation.tally import Tally
+from ...simulation.tally import Span, Tally
 from ..summaries.estimate import estimate
 from ..summaries.outlook import table_size
-from .importance import rooting, swings_for
+from .importance import importance, rooting, swings_for
 from .needs import Needs, needs_of, paths_of
 from .projection import Projection
 
@@ -20,49 +20,70 @@ MOST_CLUBS = 64  # The work grows with their square. Past this, clubs are follow
 
 @dataclass(frozen=True, eq=False)
 class Detail:
+    """What a report shows beyond the printed forecast."""
+
     needs: Mapping[Method, Mapping[str, Needs]]
     positions: pd.DataFrame | None  # method, team, rank, probability, lower, upper, mcse
 
 
 class Following:
-    """Watches the seasons for some clubs."""
+    """Watches one method's seasons for some clubs, and for both clubs in each match."""
 
-    def __init__(self, projection: Projection, teams: Sequence[str]) -> None:
-        self._projection = projection
+    def __init__(self, projection: Projection, method: Method, teams: Sequence[str]) -> None:
+        self._projection, self._method = projection, method
         self._paths = {team: paths_of(projection, team) for team in teams}
-        self._swings = swings_for(projection, teams) if teams else None
+        self._swings = swings_for(projection, teams)
 
     def add(self, block: Block) -> None:
-        if self._swings is not None:
-            self._swings.add(block)
+        self._swings.add(block)
         for paths in self._paths.values():
             paths.add(block)
 
-    def needs(self, method: Method) -> dict[str, Needs]:
-        if self._swings is None:
+    def importance(self) -> pd.DataFrame:
+        return importance(self._projection, self._method, self._swings)
+
+    def needs(self) -> dict[str, Needs]:
+        if not self._paths:
             return {}
-        matches, found = rooting(self._projection, method, self._swings), {}
+        matches, found = rooting(self._projection, self._method, self._swings), {}
         for team, paths in self._paths.items():
             its_own = matches[matches["team"] == team].reset_index(drop=True)
-            found[team] = needs_of(self._projection, method, paths, its_own)
+            found[team] = needs_of(self._projection, self._method, paths, its_own)
         return found
 
 
-def detail_of(projection: Projection) -> Detail:
-    teams, ranks = projection.season.clubs.index, range(1, table_size(projection.season) + 1)
-    if len(teams) > MOST_CLUBS:
-        return Detail({method: {} for method in projection.fits}, None)
-    needs, positions = {}, []
+def in_detail(projection: Projection) -> tuple[list[str], list[Span]]:
+    """The clubs to follow for a `Detail`, and the places to tally."""
+    if len(teams := list(projection.season.clubs.index)) > MOST_CLUBS:
+        return [], []
+    return teams, [(rank, rank) for rank in range(1, table_size(projection.season) + 1)]
+
+
+def detail_of(
+    projection: Projection,
+    needs: Mapping[Method, Mapping[str, Needs]],
+    tallies: Mapping[Method, Tally],
+) -> Detail:
+    """From seasons that were watched `in_detail`."""
+    teams, places = in_detail(projection)
+    tables = [_positions(method, teams, places, tallies[method]) for method in tallies if teams]
+    return Detail(needs, pd.concat(tables, ignore_index=True) if tables else None)
+
+
+def replayed_detail(projection: Projection) -> Detail:
+    teams, places = in_detail(projection)
+    needs, tallies = {}, {}
     for method in projection.fits:
-        following = Following(projection, list(teams))
-        tally = projection.tally(method, [following.add], [(rank, rank) for rank in ranks])
-        needs[method] = following.needs(method)
-        positions.append(_positions(method, teams, ranks, tally))
-    return Detail(needs, pd.concat(positions, ignore_index=True))
+        following = Following(projection, method, teams)
+        if teams:
+            tallies[method] = projection.tally(method, [following.add], places)
+        needs[method] = following.needs()
+    return detail_of(projection, needs, tallies)
 
 
-def _positions(method: Method, teams: "pd.Index[str]", ranks: range, tally: Tally) -> pd.DataFrame:
-    hits = np.stack([tally.by_club((rank, rank)) for rank in ranks], axis=-1)
+def _positions(method: Method, teams: list[str], places: list[Span], tally: Tally) -> pd.DataFrame:
+    hits = np.stack(list(map(tally.by_club, places)), axis=-1)
     found = estimate(hits, tally.runs[:, :, None, None], interval=method == "bayes")
+    ranks = [rank for rank, _ in places]
     index = pd.MultiIndex.from_product([[method], teams, ranks], names=["method", "team", "rank"])
     return pd.DataFrame(found.columns(), index).reset_index()

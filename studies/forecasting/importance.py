@@ -25,21 +25,22 @@ def in_date_order(projection: Projection) -> Indices:
     return fixtures.sort_values(["date", "matchday"], kind="stable").index.to_numpy(np.int64)
 
 
-def own_swings(projection: Projection) -> Swings:
-    """The watcher that `importance` reads."""
-    matches, (home, away, _) = in_date_order(projection), projection.tournament.schedules[0]
-    return _swings(projection, matches.repeat(2), np.c_[home[matches], away[matches]].ravel())
-
-
 def swings_for(projection: Projection, teams: Sequence[str]) -> Swings:
-    """The watcher that `rooting` reads."""
-    matches, clubs = in_date_order(projection), projection.season.positions(pd.Series(teams))
-    return _swings(projection, np.tile(matches, len(clubs)), clubs.repeat(len(matches)))
+    """Follows both clubs in each open match, for `importance`, and `teams` in all the others."""
+    matches, (home, away, _) = in_date_order(projection), projection.tournament.schedules[0]
+    sides = np.c_[home[matches], away[matches]]
+    followed = projection.season.clubs.index.get_indexer(pd.Index(teams))
+    club, match = np.nonzero((followed[:, None, None] != sides).all(axis=2))
+    return Swings(
+        np.r_[matches.repeat(2), matches[match]],
+        np.r_[sides.ravel(), followed[club]],
+        [line.top for line in open_lines_of(projection.season)],
+    )
 
 
 def importance(projection: Projection, method: Method, swings: Swings) -> pd.DataFrame:
     """`swing` is a club's chance if it wins, less its chance if it loses."""
-    rows = _rows(projection, method, swings)
+    rows = _rows(projection, method, swings, own=True)
     at_home = rows["team"] == rows["home"]
     win = rows["if_home"].where(at_home, rows["if_away"])
     loss = rows["if_away"].where(at_home, rows["if_home"])
@@ -57,8 +58,7 @@ def rooting(projection: Projection, method: Method, swings: Swings) -> pd.DataFr
 
     Where simulation noise could explain the swing, there is no `root_for`.
     """
-    rows = _rows(projection, method, swings)
-    rows = rows[(rows["team"] != rows["home"]) & (rows["team"] != rows["away"])]
+    rows = _rows(projection, method, swings, own=False)
     names = [f"if_{outcome}" for outcome in OUTCOMES]
     chances, noise = rows[names].to_numpy(), rows.filter(like="noise_").to_numpy()
     best = np.nan_to_num(chances, nan=-1).argmax(axis=1)
@@ -72,25 +72,27 @@ def rooting(projection: Projection, method: Method, swings: Swings) -> pd.DataFr
     return found.sort_values("swing", ascending=False, kind="stable", ignore_index=True)
 
 
-def _swings(projection: Projection, matches: Indices, clubs: Indices) -> Swings:
-    return Swings(matches, clubs, [line.top for line in open_lines_of(projection.season)])
+def _rows(projection: Projection, method: Method, swings: Swings, *, own: bool) -> pd.DataFrame:
+    """By pair and zone: the chance after each outcome, and the variance of its noise.
 
-
-def _rows(projection: Projection, method: Method, swings: Swings) -> pd.DataFrame:
-    """By pair and zone: the chance after each outcome, and the variance of its noise."""
+    The pairs are those of a club and its `own` match, or else the others.
+    """
     season, lines = projection.season, open_lines_of(projection.season)
-    seasons, inside = swings.counts()
+    home, away, _ = projection.tournament.schedules[0]
+    playing = (swings.clubs == home[swings.matches]) | (swings.clubs == away[swings.matches])
+    matches, clubs = swings.matches[playing == own], swings.clubs[playing == own]
+    seasons, inside = (counts[playing == own] for counts in swings.counts())
     with np.errstate(invalid="ignore"):
         chances = inside / seasons[:, :, None]
     # Two cases more each way, so that an outcome seen only a few times never looks exact.
     cases = seasons[:, :, None] + 4
     noise = (inside + 2) * (1 - (inside + 2) / cases) / cases**2
-    rows = season.fixtures[_MATCH].iloc[swings.matches.repeat(len(lines))].reset_index(drop=True)
+    rows = season.fixtures[_MATCH].take(matches.repeat(len(lines))).reset_index(drop=True)
     return rows.assign(
         method=method,
-        team=season.clubs.index[swings.clubs.repeat(len(lines))],
-        zone=[line.zone.name for line in lines] * len(swings.clubs),
-        top=[line.top for line in lines] * len(swings.clubs),
+        team=season.clubs.index[clubs.repeat(len(lines))],
+        zone=[line.zone.name for line in lines] * len(clubs),
+        top=[line.top for line in lines] * len(clubs),
         **{f"if_{name}": chances[:, i].ravel() for i, name in enumerate(OUTCOMES)},
         **{f"noise_{name}": noise[:, i].ravel() for i, name in enumerate(OUTCOMES)},
     )

@@ -19,8 +19,10 @@ from cutline.data.format import Decider
 from cutline.data.load import load_season
 from cutline.reports import page, text, write
 from cutline.reports.pages import forecast as forecast_page
+from cutline.reports.views import files
 from cutline.reports.words import needs as needs_words
 from cutline.studies import ask, fit, forecast
+from cutline.studies.forecasting.projection import Projection
 
 QUICK = {"method": "mle", "runs": 4000}
 RUNS = 120_000  # More than the sample of tables keeps.
@@ -227,6 +229,21 @@ def test_a_club_reads_the_same_whether_or_not_it_was_asked_for(inter):
             *(getattr(n, name) for n in (inter.team["bayes"], inter.detail.needs["bayes"]["Inter"]))
         )
     assert forecast("ucl-2026-27", **QUICK).needs("napoli").team == "Napoli"
+
+
+def test_with_detail_the_same_report_takes_one_playing(monkeypatch):
+    def report(**options):
+        result = forecast("ucl-2026-27", team="Inter", **QUICK, **options)
+        return text(result), files(result)
+
+    replayed, playings = report(), []
+    for name in ("play", "tally"):
+        usual = getattr(Projection, name)
+        monkeypatch.setattr(
+            Projection, name, lambda *a, usual=usual: playings.append(a) or usual(*a)
+        )
+    assert report(detail=True) == replayed
+    assert len(playings) == 1
 
 
 def test_an_assumption_changes_the_table_but_not_the_fit():
