@@ -6,6 +6,7 @@ which they import as `say`. Pages are built from kit/, and text from text/layout
 """
 
 from .folder import write
+from .text import layout  # noqa: F401 (imported later, its folder would hide the function `text`)
 from .views import page, text
 
 __all__ = ["page", "text", "write"]

@@ -19,7 +19,7 @@ from ..data.storage import write_problem
 from ..studies.run import Result, stage
 from . import views, words
 from .exports.tables import Files
-from .words.forecast import MISSING_RESULTS
+from .words.run import MISSING_RESULTS
 
 _RECORD, _STAGING = "run.json", ".cutline-partial"
 

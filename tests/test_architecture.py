@@ -77,3 +77,13 @@ def test_the_simulator_knows_nothing_of_pymc():
 def test_every_source_folder_goes_into_the_wheel():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     assert set(listed) == {".".join(("cutline", *path.parent.parts)) for path in SOURCES}
+
+
+def test_a_study_stays_a_function_once_its_module_is_imported():
+    from cutline import reports, studies
+    from cutline.reports.text import seasons  # noqa: F401
+    from cutline.studies.seasons import SeasonsResult
+
+    assert isinstance(studies.seasons(), SeasonsResult)
+    assert all(callable(getattr(studies, name)) for name in studies.__all__)
+    assert callable(reports.text) and "forecast" in dir(studies)

@@ -7,7 +7,7 @@ import pandas as pd
 from ...studies.forecast import ForecastResult
 from ...studies.forecasting.knockouts import Road
 from ...studies.forecasting.projection import Projection
-from ..words.forecast import MISSING_RESULTS
+from ..words.run import MISSING_RESULTS
 from .fit import fit_files
 from .tables import Files, csv
 from .thresholds import outlook_files

@@ -3,8 +3,10 @@
 The words that every report needs are gathered here. Each kind of result has a module of its own.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from ...data.text_table import counted
-from .fit import METHOD_NAMES, MODEL_NAMES, fitted_on, lead_first, lead_method, model_name, title_of
 from .numbers import (
     between,
     capital,
@@ -17,24 +19,44 @@ from .numbers import (
     ordinal,
     percent,
     percent_range,
+    places,
     points_range,
     short_range,
     thinned,
 )
-from .outlook import (
-    aim,
-    answer,
-    curve_of,
-    goal,
-    methods,
-    open_lines,
-    places,
-    rises,
-    rows_of,
-    safe_total,
-    short_goal,
-)
 from .run import command, named_sources, portable, portable_command, without_folders
+
+if TYPE_CHECKING:
+    from .fit import (
+        METHOD_NAMES,
+        MODEL_NAMES,
+        fitted_on,
+        lead_first,
+        lead_method,
+        model_name,
+        title_of,
+    )
+    from .outlook import (
+        aim,
+        answer,
+        curve_of,
+        goal,
+        methods,
+        open_lines,
+        rises,
+        rows_of,
+        safe_total,
+        short_goal,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        """The words for fits and outlooks bring xarray and Numba, so they wait until needed."""
+        for module in (".fit", ".outlook") if name in __all__ else ():
+            if name in (found := vars(import_module(module, __name__))):
+                return globals().setdefault(name, found[name])
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 __all__ = [
     "METHOD_NAMES",

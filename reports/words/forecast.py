@@ -8,8 +8,8 @@ from ...studies.forecast import ForecastResult
 from ...studies.forecasting.projection import Projection
 from .. import words
 from .numbers import Row
+from .run import MISSING_RESULTS
 
-MISSING_RESULTS = "missing-results.csv"
 LEAST_SWING = 0.005
 
 

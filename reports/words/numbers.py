@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from ...data import text_table
+from ...data.format import Zone
 
 Row = dict[Hashable, Any]
 T = TypeVar("T")
@@ -76,6 +77,12 @@ def capital(text: str) -> str:
 def ordinal(number: int) -> str:
     suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10)
     return f"{number}{suffix or 'th'}"
+
+
+def places(zone: Zone) -> str:
+    """Such as "1st to 8th"."""
+    first, last = ordinal(zone.first), ordinal(zone.last)
+    return f"{first} place" if zone.places == 1 else f"{first} to {last}"
 
 
 def listed(items: Iterable[str]) -> str:

@@ -3,22 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from ...data.format import Zone
 from ...data.text_table import counted
 from ...studies.summaries.outlook import LEVELS, Line, Outlook
 from .fit import lead_first
-from .numbers import capital, ordinal, percent, percent_range
+from .numbers import capital, percent, percent_range
 
 
 def methods(outlook: Outlook) -> list[str]:
     """Its methods, with the one that headlines speak of first."""
     return lead_first(outlook.positions["fit"].values.tolist())
-
-
-def places(zone: Zone) -> str:
-    """Such as "1st to 8th"."""
-    first, last = ordinal(zone.first), ordinal(zone.last)
-    return f"{first} place" if zone.places == 1 else f"{first} to {last}"
 
 
 def aim(line: Line) -> str:

@@ -9,6 +9,8 @@ from pathlib import PureWindowsPath
 
 from ...studies.run import Run
 
+MISSING_RESULTS = "missing-results.csv"
+
 
 def command(run: Run) -> str:
     return shlex.join(["cutline", *run.command])

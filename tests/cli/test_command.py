@@ -100,3 +100,15 @@ def test_a_terminal_shows_progress_and_ctrl_c_leaves_nothing(tmp_path):
         process.kill()
         os.close(screen)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("words", "needless"),
+    [
+        (["seasons"], {"numba", "xarray"}),
+        (["fetch"], {"numba", "xarray"}),
+        (["table", "ucl-2024-25"], {"xarray"}),
+    ],
+)
+def test_a_command_imports_no_other_studys_libraries(words, needless):
+    assert not needless & imported_by(*words)

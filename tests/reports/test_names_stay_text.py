@@ -10,8 +10,6 @@ import pytest
 from cutline import reports, studies
 from cutline.data.bundled import FOLDER
 from cutline.reports import views
-from cutline.studies.replication.thresholds import ThresholdsReplication
-from cutline.studies.seasons import SeasonsResult
 
 MARK = """<x-tag a='"'> &amp; {{0}} </script>"""
 QUICK = {"method": "mle", "runs": 200}
@@ -70,7 +68,7 @@ KINDS = {
 
 
 def test_every_kind_that_takes_names_is_here():
-    assert len(KINDS) == len(views._VIEWS.keys() - {SeasonsResult, ThresholdsReplication})
+    assert len(KINDS) == len(set(views._KINDS.values()) - {"seasons", "replication"})
 
 
 @pytest.mark.parametrize("kind", KINDS)
