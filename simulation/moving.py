@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..models.jit import compiled_with, exp, inlined, single
-from ..models.league import chances, form, need
+from ..models.league import chances, dynamic, form, need
 from ..models.league.constants import Dynamic, Form
 from ..models.league.evidence import Stakes
 from ..models.league.form import LANES, Row
 from ..models.league.prospects import Drifting, Programme, Updating
 from ..models.scores import clip_rho
-from ..models.strengths import Floats, Singles
+from ..models.strengths import Floats, Indices, Singles
 from .scorelines import Scorelines
 from .streams import random_word
 
@@ -31,7 +31,7 @@ _NOISE_UNIT = (12 / 255) ** 0.5  # Gives 16 equally likely steps a variance of 1
 _MOST_GOALS = 99
 
 _clip_rho = numba.njit(inline="always")(clip_rho)
-_loop = compiled_with(form, need, chances, Form, Stakes, Programme, clip_rho, random_word)
+_loop = compiled_with(form, dynamic, need, chances, Form, Stakes, Programme, clip_rho, random_word)
 
 
 def play_out(
@@ -43,17 +43,54 @@ def play_out(
 ) -> None:
     """Fill the programme's rows of `scorelines` (match, season), but for those that are `given`."""
     s, rho = strengths, strengths.parameters["rho"][draw]
+    programme = arranged(s.programme, random_word(stream, len(given)))
     if isinstance(s, Updating):
         ratings = opening_ratings(s, draw)
         moved = np.empty_like(ratings)
         rules = (s.stakes, s.constants, s.weight)
-        _update(s.programme, *rules, ratings, moved, rho, given, stream, scorelines)
+        _update(programme, *rules, ratings, moved, rho, given, stream, scorelines)
     else:
         quality, style = ((s.attack[draw] + sign * s.defence[draw]) / 2 for sign in (1, -1))
         clubs = np.stack([quality - s.need, style, s.points], axis=1)
         league = (s.intercept[draw] + s.home[draw] / 2, s.home[draw])
-        moves = (s.stakes, s.constants, s.steps)
-        _drift(s.programme, *moves, clubs, *league, rho, given, stream, scorelines)
+        _drift(programme, s.stakes, s.constants, clubs, *league, rho, given, stream, scorelines)
+
+
+def arranged(p: Programme, stream: np.uint64) -> Programme:
+    """With the loose fixtures shuffled into rounds, afresh for each stream.
+
+    Whom a club meets last can move its chances by several points, so no one order may serve all.
+    """
+    if not p.loose.any():
+        return p
+    days = _shuffled_days(p.day, p.clubs, np.flatnonzero(p.loose), np.uint64(stream))
+    order = days.argsort(kind="stable")
+    return Programme(*(column[order] for column in p._replace(day=days)))
+
+
+@_loop
+def _shuffled_days(days: Floats, clubs: Indices, loose: Indices, stream: np.uint64) -> Floats:
+    """Each takes the latest round in which both its clubs are free. Games in hand come first."""
+    order, outings = loose.copy(), np.zeros(clubs.max() + 1, np.int64)
+    for at in range(len(loose)):
+        other = random_word(stream, at) % np.uint64(at + 1)
+        order[at], order[other] = order[other], order[at]
+        for club in clubs[loose[at]]:
+            outings[club] += 1
+    busy = np.zeros((2 * outings.max(), len(outings)), np.bool_)
+    from_end, sizes = np.zeros(len(days), np.int64), np.zeros(len(busy), np.int64)
+    for match in order:
+        host, guest, free = clubs[match, 0], clubs[match, 1], 0
+        while busy[free, host] or busy[free, guest]:
+            free += 1
+        busy[free, host] = busy[free, guest] = True
+        from_end[match] = free
+        sizes[free] += 1
+    # A round is played on the last of the days that its matches take up.
+    later, shuffled = sizes.cumsum() - sizes, days.copy()
+    for match in loose:
+        shuffled[match] = days[loose[len(loose) - 1 - later[from_end[match]]]]
+    return shuffled
 
 
 def opening_ratings(strengths: Updating, draw: int) -> Singles:
@@ -134,7 +171,6 @@ def _drift(
     p: Programme,
     stakes: Stakes,
     c: Dynamic,
-    steps: Floats,
     clubs: Floats,
     scoring: float,
     advantage: float,
@@ -156,7 +192,7 @@ def _drift(
                 points[club, lane] = clubs[club, 2]
         for side in p.clubs.flat:
             left[side] += 1
-        sorted_on = -1
+        sorted_on, last_played = -1, np.zeros(len(clubs))
         for match in range(len(p.day)):
             host, guest, row = p.clubs[match, 0], p.clubs[match, 1], p.fixture[match]
             if min(left[host], left[guest]) < c.run_in and int(p.day[match]) != sorted_on:
@@ -167,8 +203,9 @@ def _drift(
 
             home, away = moved[host], moved[guest]
             _randomise(random_word(stream, row), first, work)
-            _step(home, steps[match, 0], work)
-            _step(away, steps[match, 1], work[LANES:])
+            _step(home, p.day[match] - last_played[host], c, work)
+            _step(away, p.day[match] - last_played[guest], c, work[LANES:])
+            last_played[host] = last_played[guest] = p.day[match]
             ground = single(p.hosted[match] * advantage / 2)
             for lane in range(LANES):
                 keener = work[_NEED + lane] - work[_NEED + LANES + lane]
@@ -191,8 +228,9 @@ def _award(home: Row, away: Row, work: Row, stakes: Stakes) -> None:
 
 
 @inlined
-def _step(club: Row, step: Floats, work: Row) -> None:
-    spell_sd, style_sd = single(step[0]), single(step[1])
+def _step(club: Row, days: float, c: Dynamic, work: Row) -> None:
+    root = np.sqrt(days / dynamic.DRIFT_DAYS)
+    spell_sd, style_sd = single(root * c.spell_drift), single(root * c.style_drift)
     for lane in range(LANES):
         club[lane] += spell_sd * work[_SPELL_NOISE + lane]
         club[LANES + lane] += style_sd * work[_STYLE_NOISE + lane]

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ...data.season import Season
 from ..strengths import Floats
@@ -24,20 +25,35 @@ def result_days(season: Season) -> Floats:
     return np.array(_WEEK * rounds, float)
 
 
-def fixture_days(season: Season, seed: int) -> Floats:
-    """By fixture. Those with no date after the last result are shuffled and spread to the end."""
+def fixture_days(season: Season) -> tuple[Floats, NDArray[np.bool_]]:
+    """By fixture: its day, and whether it is loose, so that it may take any other loose one's.
+
+    Those with no date after the last result are spread evenly over what remains of the season.
+    They keep the order of their matchdays, and are loose unless they all have one.
+    """
     fixtures = season.fixtures
     days = np.array(_days(season, fixtures["date"]), float)
     days[season.results.index] = played = result_days(season)
     now = played.max(initial=0)
     unplayed = fixtures["home_goals"].isna().to_numpy()
-    loose = np.random.default_rng(seed).permutation(np.flatnonzero(unplayed & ~(days >= now)))
-    loose = loose[fixtures["matchday"].to_numpy()[loose].argsort(kind="stable")]
-    rounds_left = 2 * unplayed.sum() / len(season.clubs)
-    usual = min(_SEASON_DAYS, now + 2 * _WEEK * rounds_left)
-    end = max(np.nanmax(np.r_[days, usual]), now + _WEEK / 2 * rounds_left)
-    days[loose] = np.linspace(now, end, len(loose) + 1)[1:]
-    return days
+    undated = unplayed & ~(days >= now)
+    count, last_dated = undated.sum(), days[~undated].max(initial=now)
+    waiting = {club for side in ("home", "away") for club in fixtures[side].to_numpy()[undated]}
+    if last_dated > now and len(waiting) < len(season.clubs):
+        # The list runs to the last day, and postponed matches are made up before it.
+        spread = np.linspace(now, last_dated, count + 2)[1:-1]
+    else:
+        rounds_left = 2 * unplayed.sum() / len(season.clubs)
+        usual = min(_SEASON_DAYS, now + 2 * _WEEK * rounds_left)
+        end = max(last_dated, usual, now + _WEEK / 2 * rounds_left)
+        start = min(last_dated, end - (end - now) * count / max(1, unplayed.sum()))
+        spread = np.linspace(start, end, count + 1)[1:]
+    matchdays = fixtures["matchday"].to_numpy()[undated]
+    if np.isnan(matchdays).any():
+        days[undated] = spread
+        return days, undated
+    days[undated] = spread[np.searchsorted(np.sort(matchdays), matchdays, "right") - 1]
+    return days, np.zeros_like(undated)
 
 
 def tiredness(season: Season) -> Floats:

@@ -23,6 +23,7 @@ class Programme(NamedTuple):
     clubs: Indices  # Home and away.
     hosted: Floats  # 0 on neutral ground, and otherwise 1.
     fresher: Floats  # The lead that the home side has by being better rested.
+    loose: NDArray[np.bool_]  # Whether its place in the order is unknown.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +45,6 @@ class LeagueStrengths(Strengths):
 class Drifting(LeagueStrengths):
     programme: Programme
     constants: Dynamic
-    steps: Floats  # By match and side, since its last: the SDs of its quality's and style's drift.
     need: Floats  # By club: the part of today's attack and defence that the table explains.
     points: Floats  # By club, today.
     stakes: Stakes
@@ -87,7 +87,7 @@ def _form(track: form.FormTrack, c: Form, draws: int, seed: int, hot: bool) -> L
     # A cold season comes this way only for its days of rest, and learns nothing.
     return Updating(
         **today,
-        programme=_programme(track, seed, c.congestion),
+        programme=_programme(track, c.congestion),
         constants=c if hot else c._replace(goals_rate=0.0, tilt_pull=0.0, importance=0.0),
         ratings=track.ratings,
         weight=track.weight if hot else 1e100,
@@ -117,24 +117,20 @@ def _dynamic(
     }
     if not hot:
         return LeagueStrengths(**today)
-    programme, last = _programme(track, seed, 0), np.zeros(clubs)
-    waits = np.empty(programme.clubs.shape)
-    for match, (day, sides) in enumerate(zip(programme.day, programme.clubs, strict=True)):
-        waits[match], last[sides] = day - last[sides], day
     return Drifting(
         **today,
-        programme=programme,
+        programme=_programme(track, 0),
         constants=c,
-        steps=np.sqrt(waits / dynamic.DRIFT_DAYS)[..., None] * [c.spell_drift, c.style_drift],
         need=track.need,
         points=track.campaign.tables[0][-1],
         stakes=track.campaign.stakes,
     )
 
 
-def _programme(track: Track, seed: int, congestion: float) -> Programme:
+def _programme(track: Track, congestion: float) -> Programme:
     season = track.campaign.season
-    days = fixture_days(season, seed) - track.campaign.evidence.day.max(initial=0)
+    days, loose = fixture_days(season)
+    days -= track.campaign.evidence.day.max(initial=0)
     unplayed = np.flatnonzero(season.fixtures["home_goals"].isna())
     fixture = unplayed[days[unplayed].argsort(kind="stable")]
     rows = season.fixtures.iloc[fixture]
@@ -145,6 +141,7 @@ def _programme(track: Track, seed: int, congestion: float) -> Programme:
         np.stack([season.positions(rows[side]) for side in ("home", "away")], axis=1),
         1 - rows["neutral"].to_numpy(float),
         congestion * (tired[:, 1] - tired[:, 0]),
+        loose[fixture],
     )
 
 

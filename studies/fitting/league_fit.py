@@ -16,6 +16,7 @@ from ...data.season import Season
 from ...data.text_table import listed
 from ...models.elo import RatedMatches
 from ...models.fit import INTERVAL, SUMMARY_COLUMNS, Fit
+from ...models.league.calendar import fixture_days
 from ...models.league.prospects import LeagueStrengths, strengths_of
 from ...models.league.track import Track
 from .leagues import LeagueModel
@@ -165,6 +166,8 @@ def _gaps(model: LeagueModel, used: Sequence[Track]) -> Iterator[str]:
     if campaign.skipped_seasons:
         yield "Last season is missing, so an older one stands in for it. Name it with --fit-on."
     yield from missing_signals(model, used)
-    unplayed = season.fixtures["date"].drop(season.results.index)
-    if model.hot and (undated := int(unplayed.isna().sum())):
-        yield f"Fixtures with no date ({undated}) are shuffled, and spread to the season's end."
+    if model.hot and (loose := int(fixture_days(season)[1].sum())):
+        yield (
+            f"Fixtures with no date to come ({loose}) are played in shuffled orders, "
+            "up to the season's end."
+        )

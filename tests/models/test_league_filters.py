@@ -171,13 +171,28 @@ def test_absurd_scores_leave_finite_chances(model):
     assert track_of(model, season).chances().sum(axis=1) == pytest.approx(1)
 
 
-def test_undated_fixtures_are_shuffled_by_seed_and_spread_to_the_end():
+def test_undated_fixtures_are_spread_to_the_end():
     season = league([("A", "B", 1, 0), ("C", "D", 0, 0)], "ABCDEFGHIJKLMNOPQRST", days=[0, 30])
-    one, again, other = (fixture_days(season, seed) for seed in (1, 1, 2))
-    assert np.array_equal(one, again)
-    assert list(one[:2]) == [0, 30]
-    assert (one != other).mean() > 0.9
-    assert np.sort(one[2:]) == pytest.approx(np.linspace(30, 280, 379)[1:])
+    days, loose = fixture_days(season)
+    assert list(loose) == [False] * 2 + [True] * 378
+    assert days == pytest.approx([0, *np.linspace(30, 280, 379)])
+
+
+@pytest.mark.parametrize("listed_for", [np.nan, 5])
+def test_a_postponed_match_is_made_up_before_the_last_day(listed_for):
+    days, _ = fixture_days(league([("A", "B", 1, 0)] * 2, days=[0, 10, listed_for, *range(13, 41)]))
+    assert days[2] == 25
+
+
+def test_undated_fixtures_follow_a_list_that_stops_early():
+    days, loose = fixture_days(league([("A", "B", 1, 0)], days=range(0, 30, 3)))
+    assert days[loose].min() > days[~loose].max() == 27
+
+
+def test_an_undated_matchday_is_played_on_one_day_in_its_turn():
+    days, loose = fixture_days(league([("A", "B", 1, 0)], matchday=[1, *[3, 2] * 14, 4]))
+    assert not loose.any()
+    assert list(np.unique(days, return_inverse=True)[1]) == [0, *[2, 1] * 14, 3]
 
 
 @both

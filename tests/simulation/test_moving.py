@@ -124,6 +124,20 @@ def test_a_simulated_table_gives_the_need_that_the_real_one_would():
     assert [goals[-1].mean() for goals in decode(scorelines)] == pytest.approx(expected, rel=0.015)
 
 
+def test_loose_fixtures_are_shuffled_into_rounds_around_the_dated_ones():
+    p = hot("dynamic", league([("A", "B", 1, 0)], days=[0, 3, 4])).programme
+    last_rounds = set()
+    for stream in range(200):
+        mixed = moving.arranged(p, np.uint64(stream))
+        assert sorted(mixed.fixture) == list(p.fixture)
+        assert np.array_equal(mixed.clubs, p.clubs[mixed.fixture - 1])
+        assert (list(mixed.day[:2]), mixed.day[-1]) == ([3, 4], p.day[-1])
+        for day in np.unique(mixed.day):
+            assert np.bincount(mixed.clubs[mixed.day == day].ravel()).max() == 1
+        last_rounds |= set(mixed.fixture[mixed.day == p.day[-1]])
+    assert last_rounds == set(p.fixture[p.loose])
+
+
 @pytest.mark.parametrize("model", MODELS)
 def test_no_two_seasons_are_the_same_and_fewer_are_a_prefix_of_more(model):
     strengths = hot(model, dated())

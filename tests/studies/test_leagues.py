@@ -64,6 +64,17 @@ def test_hot_seasons_spread_wider_than_cold_and_the_command_says_which():
     assert "--cold --constant goals_rate=0.2" in " ".join(cold.run.command)
 
 
+def test_the_seed_moves_a_forecast_of_undated_fixtures_by_noise_alone():
+    matches = NOW.matches.copy()
+    matches.loc[18:, ["date", "home_goals", "away_goals"]] = np.nan
+    options = {"fit_on": LAST, "constants": {"need": 1}, "runs": 20_000}
+    points = [
+        forecast(replace(NOW, matches=matches), **options, seed=seed).tables["points"].mean("run")
+        for seed in range(3)
+    ]
+    assert np.ptp(points, axis=0).max() < 0.1
+
+
 def test_copies_and_later_seasons_teach_nothing():
     later = played_league(-QUALITY, -QUALITY, year=2021)
     plain = forecast(NOW, fit_on=LAST, runs=100)
