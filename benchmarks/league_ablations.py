@@ -74,9 +74,8 @@ def by_venue(campaigns, constants):
             came_from=np.tile(campaign.came_from, 2),
             was=np.r_[campaign.was, campaign.was + np.take(sizes, campaign.came_from)],
         )
-        vars(twins)["stakes"] = s._replace(
-            matches=np.tile(s.matches, 2), adjustment=np.tile(s.adjustment, 2)
-        )
+        vars(twins)["stakes"] = s._replace(matches=np.tile(s.matches, 2))
+        vars(twins)["tables"] = [np.tile(each, 2) for each in campaign.tables]
         return twins
 
     return walk(list(map(doubled, campaigns)), constants)

@@ -65,7 +65,7 @@ def arranged(p: Programme, stream: np.uint64) -> Programme:
         return p
     days = _shuffled_days(p.day, p.clubs, np.flatnonzero(p.loose), np.uint64(stream))
     order = days.argsort(kind="stable")
-    return Programme(*(column[order] for column in p._replace(day=days)))
+    return Programme._make(column[order] for column in p._replace(day=days))
 
 
 @_loop

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from ...data.season import Season
 from ..strengths import Floats
 
-_SEASON_DAYS = 280  # August to May.
+SEASON_DAYS = 280  # August to May.
 _WEEK = 7
 _RESTED, _TIRED = 6, 3  # Days since a club's last match.
 
@@ -16,6 +16,8 @@ def result_days(season: Season) -> Floats:
     """By result. An undated one goes with the one before it, or else a round takes a week."""
     results = season.results
     days = _days(season, results["date"])
+    if days.notna().all():
+        return np.array(days, float)
     if days.notna().any():
         in_order = days[results["matchday"].sort_values(kind="stable").index]
         return np.array(in_order.ffill().bfill()[results.index], float)
@@ -44,7 +46,7 @@ def fixture_days(season: Season) -> tuple[Floats, NDArray[np.bool_]]:
         spread = np.linspace(now, last_dated, count + 2)[1:-1]
     else:
         rounds_left = 2 * unplayed.sum() / len(season.clubs)
-        usual = min(_SEASON_DAYS, now + 2 * _WEEK * rounds_left)
+        usual = min(SEASON_DAYS, now + 2 * _WEEK * rounds_left)
         end = max(last_dated, usual, now + _WEEK / 2 * rounds_left)
         start = min(last_dated, end - (end - now) * count / max(1, unplayed.sum()))
         spread = np.linspace(start, end, count + 1)[1:]

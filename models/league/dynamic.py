@@ -15,6 +15,7 @@ import numpy as np
 
 from ..jit import compiled_with, inlined
 from ..strengths import Floats, Indices
+from .calendar import SEASON_DAYS
 from .constants import Dynamic
 from .evidence import USUAL_GOALS, Evidence
 from .lineage import FOUNDER, PROMOTED, RELEGATED, STAYED, UNSEEN, Campaign
@@ -51,7 +52,10 @@ def run(campaign: Campaign, earlier: Sequence[DynamicTrack], c: Dynamic) -> Dyna
     log_rates, variances = np.empty((2, len(e.day), 2))
     path, path_sd = np.empty((2, len(days) + 1, len(campaign.arrival), 2))
     _filter(e, keener, c, mean, covariance, log_rates, variances, path, path_sd)
+    # Both are against an average club, so what all the spells drift in common is left out.
     path -= path.mean(axis=1, keepdims=True)
+    common = c.spell_drift**2 * np.r_[0, days] / DRIFT_DAYS / len(campaign.arrival)
+    path_sd = np.sqrt((path_sd**2 - common[:, None, None]).clip(0))
     rho = np.full(len(e.day), c.rho)
     return DynamicTrack(
         campaign, log_rates, variances, rho, path, path_sd, mean, covariance, needs[-1]
@@ -66,7 +70,7 @@ def places(part: int, clubs: int) -> Indices:
 def _opening(
     campaign: Campaign, earlier: Sequence[DynamicTrack], c: Dynamic
 ) -> tuple[Floats, Floats]:
-    """The new state is a linear map of the old, plus noise."""
+    """Each number of the new state is a share of one in the old, plus noise."""
     arrival, clubs = campaign.arrival, len(campaign.arrival)
     if campaign.previous is None:
         home, away = np.log(USUAL_GOALS)
@@ -77,31 +81,39 @@ def _opening(
         mean, covariance = earlier[campaign.previous].mean, earlier[campaign.previous].covariance
 
     size, stayed = LEAGUE + PER_CLUB * clubs, arrival == STAYED
-    carry, noise = np.zeros((size, len(mean))), np.zeros(size)
-    carry[range(LEAGUE), range(LEAGUE)], noise[:LEAGUE] = 1, _SUMMER_SD
+    source, kept, noise = np.zeros(size, np.int64), np.zeros(size), np.zeros(size)
+    source[:LEAGUE], kept[:LEAGUE] = range(LEAGUE), 1
+    noise[:LEAGUE] = np.multiply(_SUMMER_SD, np.sqrt(campaign.summers))
     level = places(LEVEL, clubs)
-    carry[level[arrival == PROMOTED], RISEN] = carry[level[arrival == RELEGATED], FALLEN] = 1
+    for moved, usual in ((PROMOTED, RISEN), (RELEGATED, FALLEN)):
+        source[level[arrival == moved]], kept[level[arrival == moved]] = usual, 1
     unseen_sd = np.hypot(c.newcomer_sd, (c.relegated - c.promoted_lower) / 2)
     new_sd = np.select(
         [arrival == FOUNDER, arrival == UNSEEN], [c.first_sd, unseen_sd], c.newcomer_sd
     )
-    for part, keep, jump, fresh in (
-        (LEVEL, 1, c.level_jump, new_sd),
-        (SPELL, c.spell_keep, c.spell_jump, c.spell_jump),
-        (STYLE, c.style_keep, c.style_jump, c.style_sd),
-        (XG_ERROR, c.xg_keep, c.xg_sd * np.sqrt(1 - c.xg_keep**2), c.xg_sd),
-        (MARKET_ERROR, 0, c.market_sd, c.market_sd),
+    for part, keep, jump, drift, fresh in (
+        (LEVEL, 1, c.level_jump, 0, new_sd),
+        (SPELL, c.spell_keep, c.spell_jump, c.spell_drift, c.spell_jump),
+        (STYLE, c.style_keep, c.style_jump, c.style_drift, c.style_sd),
+        (XG_ERROR, c.xg_keep, c.xg_sd * np.sqrt(1 - c.xg_keep**2), 0, c.xg_sd),
+        (MARKET_ERROR, 0, c.market_sd, 0, c.market_sd),
     ):
-        carry[places(part, clubs)[stayed], LEAGUE + part + PER_CLUB * campaign.was[stayed]] = keep
-        noise[places(part, clubs)] = np.where(stayed, jump, fresh)
-    mean, covariance = carry @ mean, carry @ covariance @ carry.T + np.diag(noise**2)
+        variance, at = jump**2, places(part, clubs)
+        for _ in range(1, campaign.summers):  # A missing season, and the summer after it.
+            variance = keep**2 * (variance + drift**2 * SEASON_DAYS / DRIFT_DAYS) + jump**2
+        source[at[stayed]] = LEAGUE + part + PER_CLUB * campaign.was[stayed]
+        kept[at[stayed]] = keep**campaign.summers
+        noise[at] = np.where(stayed, np.sqrt(variance), fresh)
+    mean = kept * mean[source]
+    covariance = np.outer(kept, kept) * covariance[np.ix_(source, source)] + np.diag(noise**2)
     mean[level] += c.carry_over * campaign.edges([track.quality for track in earlier])
 
     # Results show only differences between clubs, so each part is held to a mean of zero.
-    centre = np.eye(size)
     for part in (LEVEL, SPELL, STYLE):
-        centre[np.ix_(places(part, clubs), places(part, clubs))] -= 1 / clubs
-    return centre @ mean, centre @ covariance @ centre.T
+        at = places(part, clubs)
+        for rows in (mean, covariance, covariance.T):
+            rows[at] -= rows[at].mean(axis=0)
+    return mean, covariance
 
 
 @compiled_with(Evidence, Dynamic)

@@ -35,18 +35,17 @@ class Stakes(NamedTuple):
 
     lines: Indices  # How many places lie above each edge of a zone.
     matches: Indices  # By club, in the whole season.
-    adjustment: Floats
     awards: tuple[float, float, float]  # For a win, a draw and a loss.
 
 
 def evidence_of(season: Season, signals: Collection[str], congestion: bool = False) -> Evidence:
     days = result_days(season)
     order = days.argsort(kind="stable")
-    results = season.results.iloc[order]
-    fixture, unknown = results.index.to_numpy(np.int64), np.full((len(results), 2), np.nan)
+    results, unknown = season.results, np.full((len(order), 2), np.nan)
+    fixture = results.index.to_numpy(np.int64)[order]
 
     def columns(name: str, sides: tuple[str, ...] = ("home", "away")) -> Floats:
-        return np.stack([results[f"{side}_{name}"].to_numpy(float) for side in sides], axis=1)
+        return np.stack([results[f"{side}_{name}"].to_numpy(float)[order] for side in sides], 1)
 
     xg = columns("xg")
     # Some sources write two zeros for a match that they did not cover.
@@ -54,8 +53,8 @@ def evidence_of(season: Season, signals: Collection[str], congestion: bool = Fal
     return Evidence(
         fixture,
         days[order],
-        np.stack([season.positions(results[side]) for side in ("home", "away")], axis=1),
-        results["neutral"].to_numpy(bool, copy=True),
+        np.stack([season.positions(results[side])[order] for side in ("home", "away")], axis=1),
+        results["neutral"].to_numpy(bool)[order],
         columns("goals"),
         np.where(has_xg, xg, unknown),
         implied_by(columns("odds", ("home", "draw", "away"))) if "odds" in signals else unknown,
@@ -82,14 +81,12 @@ def tables_of(season: Season, e: Evidence, stakes: Stakes) -> tuple[Floats, Indi
 
 def stakes_of(season: Season) -> Stakes:
     rules, clubs = season.format, len(season.clubs)
-    edges = {edge for zone in rules.zones for edge in (zone.first - 1, zone.last)}
+    # The zones of a group say nothing of a table of all the clubs.
+    zones = rules.zones if season.clubs["group"].nunique() <= 1 else ()
+    edges = {edge for zone in zones for edge in (zone.first - 1, zone.last)}
     sides = np.concatenate([season.positions(season.fixtures[side]) for side in ("home", "away")])
-    # A deduction in mid-season must not reach the matches before it.
-    began = season.fixtures["date"].min()
-    opening = season.adjusted_before(began) if pd.notna(began) else season
     return Stakes(
         np.array(sorted(edge for edge in edges if 0 < edge < clubs), np.int64),
         np.bincount(sides, minlength=clubs),
-        opening.clubs["adjustment"].to_numpy(float, copy=True),
         (float(rules.win), float(rules.draw), float(rules.loss)),
     )

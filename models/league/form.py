@@ -63,7 +63,7 @@ def run(campaign: Campaign, earlier: Sequence[FormTrack], c: Form) -> FormTrack:
     rates, path = np.empty((len(e.day), 2)), np.empty((len(days) + 1, clubs, 2))
     # The opening baseline counts for no more than the matches behind it.
     phantom = min(c.phantom, before.weight) if before else c.first_phantom
-    weight = _filter(e, campaign.stakes, c, phantom, ratings, rates, path)
+    weight = _filter(e, campaign.stakes, campaign.tables[0], c, phantom, ratings, rates, path)
 
     played = np.zeros((len(days) + 1, clubs))
     np.add.at(played, (day_of[:, None] + 1, e.clubs), 1)
@@ -105,7 +105,6 @@ def _opening(campaign: Campaign, before: FormTrack | None, edges: Floats, c: For
         logs[stayed] = c.summer_keep * before.path[-1, campaign.was[stayed]]
         clubs[stayed, TILT] = before.ratings[campaign.was[stayed], TILT]
     clubs[:, [ATTACK, LEAK]] = np.exp(logs * [1, -1])
-    clubs[:, POINTS] = campaign.stakes.adjustment
     league[[MEAN_ATTACK, MEAN_LEAK]] = clubs[:, [ATTACK, LEAK]].mean(axis=0)
     return ratings
 
@@ -243,7 +242,14 @@ def earned(margin: float, awards: tuple[float, ...]) -> float:
 
 @compiled_with(Evidence, Form, chances)
 def _filter(
-    e: Evidence, s: Stakes, c: Form, weight: float, ratings: Floats, rates: Floats, path: Floats
+    e: Evidence,
+    s: Stakes,
+    points: Floats,
+    c: Form,
+    weight: float,
+    ratings: Floats,
+    rates: Floats,
+    path: Floats,
 ) -> float:
     """Forecast all of a day's matches, and only then learn from them."""
     league, left, per_club = ratings[-1], s.matches.copy(), 1 / len(s.matches)
@@ -252,6 +258,7 @@ def _filter(
         for club in range(len(left)):
             path[step, club, 0] = ratings[club, ATTACK] / league[MEAN_ATTACK]
             path[step, club, 1] = ratings[club, LEAK] / league[MEAN_LEAK]
+            ratings[club, POINTS] = points[step, club]  # With any deduction since.
         if first == len(e.day):
             return weight
         end = first

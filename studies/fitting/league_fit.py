@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +25,8 @@ from .training import Training
 _Z90 = 1.6449
 _SUMMARY_DRAWS = 4000
 _SIGNAL_COLUMNS = {"goals": "goals", "xg": "xg", "odds": "market"}
+_ODDS = ["home_odds", "draw_odds", "away_odds"]
+_SAME_START = pd.Timedelta(days=30)  # A fixture list's first date is often moved.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -73,9 +75,10 @@ def fit_league(
 ) -> tuple[Training, LeagueFit]:
     """Give the seasons whole. The `cutoff` is applied here, to every one of them."""
     season = known_at(whole, cutoff)
-    others = [other_known_at(each, whole, cutoff) for each in distinct([whole, *fit_on])[1:]]
-    tracks = model.tracks([*others, season])
-    wanted = {at for at, each in enumerate(tracks) if each.campaign.season is season}
+    others = distinct([season, *(other_known_at(each, whole, cutoff) for each in fit_on)])[1:]
+    read = _in_their_rounds(season, cutoff)
+    tracks = model.tracks([*others, read])
+    wanted = {at for at, each in enumerate(tracks) if each.campaign.season is read}
     for at in reversed(range(len(tracks))):
         if at in wanted:
             wanted |= set(tracks[at].campaign.came_from.tolist()) - {-1}
@@ -97,8 +100,8 @@ def fit_league(
     ]
     frame = pd.concat([each.results.assign(season=each.name) for each in fitted], ignore_index=True)
     matches = RatedMatches(frame.assign(home_elo=np.nan, away_elo=np.nan), 1.0)
-    read = b"".join(column.tobytes() for each in used for column in each.campaign.evidence)
-    digest = hashlib.sha256(read).hexdigest()
+    columns = (column.tobytes() for each in used for column in each.campaign.evidence)
+    digest = hashlib.sha256(b"".join(columns)).hexdigest()
     posterior, summary = _today(model, used[-1])
     fit = LeagueFit(
         method=model.method,
@@ -110,6 +113,17 @@ def fit_league(
         used=used,
     )
     return Training(season, fitted, matches, False, tuple(notes)), fit
+
+
+def _in_their_rounds(season: Season, cutoff: Cutoff | None) -> Season:
+    """A cut by matchday keeps a postponed result, but its date and odds are of months later."""
+    if cutoff is None or cutoff.matchday is None:
+        return season
+    matches, fixtures = season.matches.copy(), season.fixtures
+    next_round = fixtures.loc[fixtures["matchday"] == cutoff.matchday + 1, "date"].median()
+    late = matches["home_goals"].notna() & (matches["date"] > next_round)
+    matches.loc[late, ["date", *_ODDS]] = np.nan
+    return replace(season, matches=matches) if late.any() else season
 
 
 def _today(model: LeagueModel, track: Track) -> tuple[xr.Dataset, pd.DataFrame]:
@@ -126,12 +140,32 @@ def _today(model: LeagueModel, track: Track) -> tuple[xr.Dataset, pd.DataFrame]:
 
 def distinct(seasons: Sequence[Season]) -> list[Season]:
     """Without a second copy of any season, whose results would count twice."""
-    found: dict[object, Season] = {}
+    found: dict[frozenset[str], list[Season]] = {}
+    kept = []
     for each in seasons:
-        began, goals = each.fixtures["date"].min(), each.results[["home_goals", "away_goals"]]
-        when = goals.to_numpy().tobytes() if pd.isna(began) else began
-        found.setdefault((frozenset(map(each.names.identity, each.clubs.index)), when), each)
-    return list(found.values())
+        alike = found.setdefault(frozenset(map(each.names.identity, each.clubs.index)), [])
+        first = next((other for other in alike if _same_time(each, other)), None)
+        if first is None:
+            alike.append(each)
+            kept.append(each)
+        elif (_held(each) > _held(first)).any():
+            raise CutlineError(
+                f"{each.name} is the same season as {first.name}, with results, xG or odds that "
+                "it lacks. Name the season once, and join its other file to it with --add."
+            )
+    return kept
+
+
+def _same_time(one: Season, other: Season) -> bool:
+    starts = [each.fixtures["date"].min() for each in (one, other)]
+    if pd.notna(starts).all():
+        return bool(abs(starts[0] - starts[1]) < _SAME_START)
+    goals = ["home_goals", "away_goals"]
+    return np.array_equal(one.results[goals], other.results[goals])
+
+
+def _held(season: Season) -> NDArray[np.int64]:
+    return np.asarray(season.results[["home_goals", "home_xg", "home_odds"]].count())
 
 
 def _lacks(track: Track, signal: str) -> NDArray[np.bool_]:
@@ -139,9 +173,11 @@ def _lacks(track: Track, signal: str) -> NDArray[np.bool_]:
 
 
 def missing_signals(model: LeagueModel, tracks: Sequence[Track]) -> Iterator[str]:
+    priced = any(each.campaign.season.results["home_odds"].notna().any() for each in tracks)
+    expected = set(model.signals) - (set() if priced or model.signals_named else {"odds"})
     for signal, absent in (("xg", "Goals stand in for xG"), ("odds", "There are no usable odds")):
         lacking = []
-        for each in tracks if signal in model.signals else ():
+        for each in tracks if signal in expected else ():
             missing = _lacks(each, signal)
             part = "" if missing.all() else f"{missing.sum()} of the {len(missing)} results of "
             lacking += [part + each.campaign.season.name] * bool(missing.any())
@@ -163,7 +199,7 @@ def _gaps(model: LeagueModel, used: Sequence[Track]) -> Iterator[str]:
             f"New to the league, with no season elsewhere to go by: {', '.join(strangers)}. "
             "They started like earlier newcomers. Name their last season with --fit-on."
         )
-    if campaign.skipped_seasons:
+    if campaign.summers > 1:
         yield "Last season is missing, so an older one stands in for it. Name it with --fit-on."
     yield from missing_signals(model, used)
     if model.hot and (loose := int(fixture_days(season)[1].sum())):

@@ -34,6 +34,7 @@ class LeagueModel(Model):
 
     constants: Constants
     signals: tuple[str, ...]
+    signals_named: bool  # By the user, who then expects them in the files.
     hot: bool
 
     @property
@@ -80,10 +81,8 @@ def league_default(
     season: Season, method: str | None, scores: Sequence[str], priors: Mapping[str, str] | None
 ) -> str | None:
     """For a league with no ratings, unless the options are those of another model."""
-    size = len(season.clubs)
-    one_table = season.clubs["group"].nunique() <= 1 and size <= MOST_CLUBS
-    everyone_meets = len(season.fixtures) >= size * (size - 1) / 2
-    if not (season.ratings.empty and one_table and everyone_meets):
+    one_table = season.clubs["group"].nunique() <= 1 and len(season.clubs) <= MOST_CLUBS
+    if not (season.ratings.empty and one_table and lineage.everyone_meets(season)):
         return None
     if priors or not set(scores) <= set(_SCORES):
         return None
@@ -122,6 +121,7 @@ def league_model(
         name,
         constants=constants,
         signals=_signals(name, options.signals),
+        signals_named=options.signals is not None,
         hot=options.hot is not False,
     )
 

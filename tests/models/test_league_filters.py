@@ -1,5 +1,6 @@
 """The state-space model, and what both league models share."""
 
+import datetime
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,9 @@ from hypothesis import strategies as st
 from league_builders import league, played_league, track_of
 
 from cutline.data.errors import CutlineError
-from cutline.models.league import lineage
+from cutline.data.format import Adjustment
+from cutline.data.names import Names
+from cutline.models.league import form, lineage
 from cutline.models.league.calendar import fixture_days
 from cutline.models.league.chances import expected_chances, implied_by, outcome_chances
 from cutline.models.league.constants import MODELS, constants_of, ranges
@@ -78,6 +81,14 @@ def test_one_result_gives_nearly_the_exact_posterior():
         sd = np.average((drawn - mean) ** 2, axis=0, weights=weights) ** 0.5
         assert track.path[-1, :, side] == pytest.approx(mean, abs=0.012)
         assert track.path_sd[-1, :, side] == pytest.approx(sd, abs=0.008)
+
+
+def test_a_clubs_interval_is_that_of_its_gap_to_the_average_club():
+    constants = {"spell_drift": 0.3, "style_drift": 0}
+    track = track_of("dynamic", league([("A", "B", 1, 0)] * 2, days=[0, 200]), **constants)
+    drawn = strengths_of(track, constants_of("dynamic", constants), 100_000, 0, hot=False).attack
+    gaps = drawn - drawn.mean(axis=1, keepdims=True)
+    assert track.path_sd[-1, :, 0] == pytest.approx(gaps.std(axis=0), rel=0.015)
 
 
 def test_the_filters_intervals_cover_known_strengths():
@@ -151,6 +162,66 @@ def test_promoted_clubs_start_low_and_unsure_and_their_last_season_counts(model)
     assert dominant.path[0, 4].mean() > modest.path[0, 4].mean() + 0.03
     spread = strengths_of(modest, constants_of(model), 1000, 0, hot=False).attack.std(axis=0)
     assert spread[5] > 0.08
+
+
+def test_a_cup_is_not_taken_for_the_division_that_clubs_came_from():
+    cup = league([("A", "U", 3, 0), ("B", "V", 2, 0), ("W", "X", 1, 0)], "", 2019)
+    assert (track_of("dynamic", cup, league([("A", "B", 1, 1)])).path[0] == 0).all()
+
+
+def test_a_club_is_traced_to_last_year_rather_than_to_an_older_season_of_the_league():
+    _, lower, now = divisions()
+    older = played_league(QUALITY, QUALITY, "ABCDEG", 2018)
+    last = lineage.campaigns_of([older, lower, now], [])[-1]
+    assert (last.arrival[4], last.came_from[4]) == (lineage.PROMOTED, 1)
+
+
+def test_missing_seasons_leave_the_doubt_that_unread_ones_would():
+    old, now = played_league(QUALITY, QUALITY, year=2015), league([("A", "B", 1, 1)], year=2019)
+    # One result that counts for nothing, on a season's last day.
+    unread = [
+        league([("A", "B", 0, 0)], year=year, days=[280, 0], home_xg=[1.0], away_xg=[1.0])
+        for year in (2016, 2017, 2018)
+    ]
+    skipped, walked = (
+        track_of("dynamic", old, *between, now, xg_weight=0, goals_weight=0)
+        for between in ([], unread)
+    )
+    assert skipped.path[0] == pytest.approx(walked.path[0])
+    assert skipped.path_sd[0] == pytest.approx(walked.path_sd[0])
+
+
+def test_a_respelt_club_is_not_taken_for_a_promoted_one():
+    rest = ["Bree", "Combe", "Dale", "Team 11"]
+    last = played_league(QUALITY, QUALITY, ["Archet", *rest, "Team 12"], 2019)
+    now = league([("Bree", "Dale", 1, 1)], ["Archet Rovers", *rest, "Team 2"])
+    with pytest.raises(CutlineError, match=r"--aliases(.|\n)*alias\nArchet Rovers,Archet$"):
+        lineage.campaigns_of([last, now], [])
+    for alias, arrival in (("archet", lineage.STAYED), ("archet rovers", lineage.PROMOTED)):
+        told = replace(now, names=Names({alias: "Archet Rovers"}))
+        found = lineage.campaigns_of([last, told], [])[-1]
+        assert found.arrival[now.clubs.index.get_loc("Archet Rovers")] == arrival
+
+
+def test_groups_give_no_need():
+    season = played_league(QUALITY, QUALITY)
+    grouped = replace(season, clubs=season.clubs.assign(group=list("111222")))
+    assert track_of("dynamic", grouped).log_rates == pytest.approx(
+        track_of("dynamic", season, need=0).log_rates
+    )
+
+
+def test_form_sees_a_deduction_from_its_day_on():
+    season = played_league(QUALITY, QUALITY)
+    docked = replace(
+        season,
+        clubs=season.clubs.assign(adjustment=[-30, 0, 0, 0, 0, 0]),
+        adjustments=(Adjustment("A", -30, datetime.date(2020, 8, 6)),),
+    )
+    plain, found = (track_of("form", each, importance=1) for each in (season, docked))
+    assert (found.path[:7] == plain.path[:7]).all()
+    assert (found.path[-1] != plain.path[-1]).any()
+    assert found.ratings[0, form.POINTS] == plain.ratings[0, form.POINTS] - 30
 
 
 def test_a_league_learns_how_its_own_promoted_clubs_do():

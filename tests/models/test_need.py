@@ -19,7 +19,7 @@ C = constants_of("dynamic", {"need": 0.5, "run_in": 10, "reach": 2, "inner_lines
 
 
 def needs(points, left, lines=(1, 3, 5), win=3.0):
-    stakes = Stakes(np.array(lines, np.int64), np.full(6, 10), np.zeros(6), (win, 1.0, 0.0))
+    stakes = Stakes(np.array(lines, np.int64), np.full(6, 10), (win, 1.0, 0.0))
     return needs_in(np.array([points], float), np.full((1, 6), left), stakes, C)[0]
 
 

@@ -8,6 +8,7 @@ import pytest
 from league_builders import league, played_league
 
 from cutline import reports
+from cutline.data.cutoff import Cutoff, known_at
 from cutline.data.errors import CutlineError
 from cutline.reports.exports.forecast import forecast_files
 from cutline.studies import ask, backtest, fit, forecast
@@ -81,6 +82,44 @@ def test_copies_and_later_seasons_teach_nothing():
     padded = forecast(NOW, fit_on=[later, LAST, NOW, LAST], runs=100)
     pd.testing.assert_frame_equal(plain.fits["bayes"].history, padded.fits["bayes"].history)
     assert any("league-2021 is left out" in note for note in padded.notes)
+
+
+def test_a_copy_that_holds_more_is_refused_rather_than_ignored():
+    moved = NOW.matches["date"] + pd.Timedelta(days=1)
+    listed = replace(
+        NOW, matches=NOW.matches.assign(home_goals=np.nan, away_goals=np.nan, date=moved)
+    )
+    with_xg = replace(LAST, matches=LAST.matches.assign(home_xg=1.0, away_xg=1.0))
+    for season, fit_on in ((listed, [LAST, NOW]), (NOW, [LAST, with_xg])):
+        with pytest.raises(CutlineError, match=r"is the same season as .* --add"):
+            forecast(season, fit_on=fit_on, runs=100)
+
+
+def test_what_a_copy_holds_after_the_cut_off_is_no_fault():
+    midway = known_at(NOW, Cutoff(pd.Timestamp(MIDWAY["as_of"])))
+    assert forecast(midway, **MIDWAY | {"fit_on": [LAST, NOW]}).fits["bayes"].counts["goals"] == 45
+
+
+def test_odds_are_missed_only_where_some_are_given_or_they_are_asked_for():
+    def misses(season, **options):
+        return any("odds" in note for note in forecast(season, **MIDWAY, **options).notes)
+
+    priced = NOW.matches.assign(home_odds=2.1, draw_odds=3.4, away_odds=3.6)
+    assert not misses(NOW)
+    assert misses(NOW, signals="goals,odds")
+    assert misses(replace(NOW, matches=priced))
+
+
+def test_a_cut_by_matchday_takes_a_postponed_result_without_its_later_date_or_odds():
+    on_time = NOW.matches.assign(matchday=np.arange(30) // 3 + 1.0)
+    late = on_time.copy()
+    late.loc[13, ["home_odds", "draw_odds", "away_odds"]] = 1.2, 7, 13
+    late.loc[13, "date"] += pd.Timedelta(days=150)
+    first, second = (
+        forecast(replace(NOW, matches=matches), fit_on=LAST, matchday=5, runs=100).fits["bayes"]
+        for matches in (on_time, late)
+    )
+    pd.testing.assert_frame_equal(first.history, second.history)
 
 
 @both
