@@ -21,9 +21,9 @@ from league_data import (
     rps,
     seasons_before,
 )
-from scipy.optimize import least_squares
+from scipy.optimize import least_squares, minimize_scalar
 
-from cutline.models.league.chances import fair_chances
+from cutline.models.league.chances import fair_chances, sigma_rates
 from cutline.models.league.constants import FITTED, MODELS, ranges
 from cutline.models.league.lineage import PROMOTED, campaigns_of
 from cutline.models.league.walk import walk
@@ -79,9 +79,12 @@ class Trial:
         self.outcomes, market = happened(self.goals), fair_chances(np.concatenate(odds))
         self.aim = np.where(np.isnan(market), self.outcomes, (market + self.outcomes) / 2)
 
-    def forecasts(self, constants):
+    def tracks(self, constants):
         tracks = walk(self.campaigns, constants)
-        tracks = [tracks[at] for at in self.scored]
+        return [tracks[at] for at in self.scored]
+
+    def forecasts(self, constants):
+        tracks = self.tracks(constants)
         rates = [np.exp(each.log_rates + each.variances.sum(1)[:, None] / 2) for each in tracks]
         return np.concatenate([each.chances() for each in tracks]), np.concatenate(rates)
 
@@ -152,6 +155,26 @@ def fit_form(trials):
     return constants._replace(**held)
 
 
+def fit_dynamic(trials):
+    """Narrowing changes no outcome, so it is fitted last, by the likelihood of the scores."""
+    constants = fit("dynamic", trials, {"narrowing": 0.0}, GUESSES["dynamic"])
+    return constants._replace(narrowing=narrowing(trials, constants))
+
+
+def narrowing(trials, constants):
+    tracks = [track for each in trials for track in each.tracks(constants)]
+    home, away = np.concatenate([sigma_rates(t.log_rates, t.variances) for t in tracks], axis=2)
+    x, y = np.concatenate([each.goals for each in trials]).T
+    won, lost = np.maximum(x, y), np.minimum(x, y)
+    lam, mu = np.where(x > y, home, away), np.where(x > y, away, home)
+    poisson = lam**won * mu**lost * np.exp(-lam - mu)  # But for factorials, which cancel.
+    own = poisson * np.where(won == 1, 1 + mu * constants.rho, 1)
+    wider = poisson * (lam / (won + 1) + lost / mu) / 2
+    # As shares of its own chance: what a win gets from the two beyond it, less what it gives.
+    slopes = (wider.sum(axis=0) / own.sum(axis=0) - (won - lost > 1))[x != y]
+    return minimize_scalar(lambda share: -np.log1p(share * slopes).sum(), bounds=(0, 0.5)).x
+
+
 def write(model, constants):
     every = tomllib.loads(FITTED.read_text()) if FITTED.exists() else {}
     every[model] = constants._asdict()
@@ -164,7 +187,7 @@ def write(model, constants):
 if __name__ == "__main__":
     (model,) = sys.argv[1:]
     trials = [Trial(signals) for signals in SIGNAL_SETS[model]]
-    fitted = fit_form(trials) if model == "form" else fit(model, trials, {}, GUESSES[model])
+    fitted = fit_form(trials) if model == "form" else fit_dynamic(trials)
     write(model, fitted)
     for trial in trials:
         print(f"{trial.signals:<15}{len(trial.goals):>7} matches {trial.scores(fitted).mean():.5f}")

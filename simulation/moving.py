@@ -136,7 +136,7 @@ def _update(
                 rates = form.project(home, away, league, lane, hosted, fresher)
                 work[_RATE + lane], work[_RATE + LANES + lane] = rates
             _randomise(random_word(stream, row), first, work)
-            _score(single(rho), given[row], scorelines[row, first:], work)
+            _score(single(rho), single(0), given[row], scorelines[row, first:], work)
 
             if c.importance:
                 form.weigh(ratings, LANES, clubs, left, stakes, c, work[_COUNTS:])
@@ -213,7 +213,7 @@ def _drift(
                 total = single(scoring) + home[LANES + lane] + away[LANES + lane]
                 work[_RATE + lane] = form.plausible(exp(total + lead))
                 work[_RATE + LANES + lane] = form.plausible(exp(total - lead))
-            _score(single(rho), given[row], scorelines[row, first:], work)
+            _score(single(rho), single(c.narrowing), given[row], scorelines[row, first:], work)
             _award(points[host], points[guest], work, stakes)
             left[host] -= 1
             left[guest] -= 1
@@ -250,7 +250,7 @@ def _randomise(stream: np.uint64, first: int, work: Row) -> None:
 
 
 @inlined
-def _score(rho: float, given: bool, scorelines: Scorelines, work: Row) -> None:
+def _score(rho: float, narrowing: float, given: bool, scorelines: Scorelines, work: Row) -> None:
     """Draw a match's goals into `work` and `scorelines`, or read them if they are given.
 
     Dixon–Coles leaves the home goals Poisson. Given 0 or 1 of them, it only moves some chance
@@ -275,8 +275,24 @@ def _score(rho: float, given: bool, scorelines: Scorelines, work: Row) -> None:
         work[_REST + lane] = chance - none
         work[_GOALS + LANES + lane] = single(chance >= none + none * moved)
     _count_on(work, LANES)
+    if narrowing:
+        _narrow(narrowing, work)
     for lane in range(lanes):
         scorelines[lane] = np.int32(work[_GOALS + lane] * single(256) + work[_GOALS + LANES + lane])
+
+
+@inlined
+def _narrow(share: float, work: Row) -> None:
+    """In that share of wins by two or more, the winner has a goal fewer or the loser one more."""
+    for lane in range(LANES):
+        # The last digits of a chance have next to no say in its goals, so they serve as another.
+        digits = work[_CHANCE + lane] * single(4096)
+        toss = digits - np.floor(digits)
+        margin = work[_GOALS + lane] - work[_GOALS + LANES + lane]
+        closer = (single(margin > 1) - single(margin < -1)) * single(toss < share)
+        at_home = single(toss + toss < share)
+        work[_GOALS + lane] -= closer * at_home
+        work[_GOALS + LANES + lane] += closer * (single(1) - at_home)
 
 
 @inlined

@@ -25,15 +25,20 @@ def outcome_chances(home: Floats, away: Floats, rho: Floats | float) -> Floats:
 
 
 def expected_chances(log_rates: Floats, variances: Floats, rho: Floats) -> Floats:
-    """By match, averaged over the uncertainty in its lead and total, at four sigma points.
+    """By match, averaged over the uncertainty in its lead and total."""
+    chances: Floats = outcome_chances(*sigma_rates(log_rates, variances), rho).mean(axis=0)
+    return chances
+
+
+def sigma_rates(log_rates: Floats, variances: Floats) -> tuple[Floats, Floats]:
+    """Home and away, by match, at four sigma points of its lead and total.
 
     The lead is half the difference of the two log rates, and the total is their mean.
     """
     lead, total = np.sqrt(2 * variances.T)
     home = log_rates[:, 0] + np.stack([lead, -lead, total, -total])
     away = log_rates[:, 1] + np.stack([-lead, lead, total, -total])
-    chances: Floats = outcome_chances(np.exp(home), np.exp(away), rho).mean(axis=0)
-    return chances
+    return np.exp(home), np.exp(away)
 
 
 def fair_chances(odds: Floats) -> Floats:

@@ -80,6 +80,7 @@ class Dynamic(NamedTuple):
     carry_over: Annotated[float, 0, 2]
     newcomer_sd: Spread
     rho: Gap
+    narrowing: Share  # The chance that a simulated win by two or more ends one goal closer.
 
 
 Constants = Form | Dynamic

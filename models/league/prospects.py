@@ -115,13 +115,14 @@ def _dynamic(
         "parameters": {"rho": np.full(draws, c.rho)},
         "tilt": np.zeros(clubs),
     }
-    if not hot:
+    if not hot and not c.narrowing:
         return LeagueStrengths(**today)
+    # A cold season comes this way only to have its wide wins narrowed.
     return Drifting(
         **today,
         programme=_programme(track, 0),
-        constants=c,
-        need=track.need,
+        constants=c if hot else c._replace(spell_drift=0.0, style_drift=0.0, need=0.0, run_in=1.0),
+        need=track.need * hot,
         points=track.campaign.tables[0][-1],
         stakes=track.campaign.stakes,
     )

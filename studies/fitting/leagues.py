@@ -113,6 +113,8 @@ def league_model(
         given["rho"] = rho or 0.0
     # A rho that is given is held, where `form` would fit it.
     held = {"rho_matches": NEVER} if name == "form" and "rho" in given else {}
+    if name == "dynamic" and scores == POISSON.name:
+        held["narrowing"] = 0
     constants = constants_of(name, held | given)
     return LeagueModel(
         _SCORES[scores],

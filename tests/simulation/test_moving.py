@@ -21,7 +21,7 @@ from cutline.simulation.scorelines import decode
 
 STILL = {
     "form": {"goals_rate": 0, "tilt_pull": 0, "first_phantom": 10_000},
-    "dynamic": {"spell_drift": 0, "style_drift": 0, "need": 0},
+    "dynamic": {"spell_drift": 0, "style_drift": 0, "need": 0, "narrowing": 0},
 }
 
 
@@ -63,6 +63,30 @@ def test_scorelines_follow_the_dixon_coles_grid(model, rho, lift):
         assert chisquare(*cells).pvalue > 0.001
 
 
+@pytest.mark.parametrize("moves", [True, False])
+def test_narrowing_moves_a_share_of_wide_wins_one_goal_closer_and_changes_no_outcome(moves):
+    season = dated()
+    constants = (STILL["dynamic"] if moves else {"need": 1}) | {"narrowing": 0.3}
+    track = track_of("dynamic", season, **constants)
+    s = strengths_of(track, constants_of("dynamic", constants), 2, 1, hot=moves)
+    x, y = decode(played(s, 100_000))
+    plain = decode(played(replace(s, constants=s.constants._replace(narrowing=0.0)), 100_000))
+    assert np.array_equal([x > y, x < y], [plain[0] > plain[1], plain[0] < plain[1]])
+
+    sides = (season.positions(season.fixtures[side][[29]]) for side in ("home", "away"))
+    rates = s.rates(*sides, np.array([False]))
+    grid = dixon_coles_grid(rates.home[0, 0], rates.away[0, 0], s.constants.rho, 40) * 100_000
+    expected = grid.copy()
+    for i, j in np.ndindex(grid.shape):
+        if abs(i - j) > 1:
+            expected[i, j] -= 0.3 * grid[i, j]
+            expected[i - np.sign(i - j), j] += 0.15 * grid[i, j]
+            expected[i, j + np.sign(i - j)] += 0.15 * grid[i, j]
+    seen, common = np.bincount(x[29] * 40 + y[29], minlength=1600), expected.ravel() > 5
+    cells = (np.r_[each[common], each[~common].sum()] for each in (seen, expected.ravel()))
+    assert chisquare(*cells).pvalue > 0.001
+
+
 def normalised(ratings, lane):
     clubs, league = ratings[:-1, lane :: form.LANES], ratings[-1, lane :: form.LANES]
     return np.r_[(clubs[:, :2] / league[2:4]).ravel(), clubs[:, 2:].ravel(), league[:2]]
@@ -89,7 +113,7 @@ def test_a_hot_season_ends_with_the_ratings_that_its_results_would_really_give(m
 
 
 def test_drift_spreads_goals_as_its_variance_says():
-    constants = {"spell_drift": 0.15, "style_drift": 0.1, "need": 0}
+    constants = {"spell_drift": 0.15, "style_drift": 0.1, "need": 0, "narrowing": 0}
     season = dated()
     s = hot("dynamic", season, **constants)
     goals, last = decode(played(s, 200_000))[0][-1], season.fixtures.iloc[[-1]]

@@ -12,6 +12,7 @@ from cutline.data.cutoff import Cutoff, known_at
 from cutline.data.errors import CutlineError
 from cutline.reports.exports.forecast import forecast_files
 from cutline.studies import ask, backtest, fit, forecast
+from cutline.studies.fitting.leagues import LeagueOptions, league_model
 
 QUALITY = np.linspace(0.4, -0.4, 6)
 LAST, NOW = (played_league(QUALITY, QUALITY, year=year, seed=year) for year in (2019, 2020))
@@ -127,6 +128,11 @@ def test_a_rho_that_is_given_is_held(model):
     for options, rho in (({"rho": 0.1}, 0.1), ({"scores": "poisson"}, 0)):
         result = forecast(NOW, **MIDWAY, model=model, **options)
         assert (result.projection.strengths[result.projection.lead].parameters["rho"] == rho).all()
+
+
+def test_poisson_scores_are_not_narrowed():
+    assert league_model("dynamic", LeagueOptions()).constants.narrowing > 0
+    assert league_model("dynamic", LeagueOptions(), scores="poisson").constants.narrowing == 0
 
 
 @both
