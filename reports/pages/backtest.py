@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from ...studies.backtest import BASE_RATES, BacktestResult
 from .. import words
-from ..columns import Column, text_column
+from ..columns import text_column
 from ..kit.axes import Axis, chance_axis
 from ..kit.charts import DIAGONAL, STYLES, Interval, Rule, Series, interval_chart, line_chart
-from ..kit.layout import Section, details, figure, grid, page, paragraph, section
+from ..kit.layout import Section, details, figure, grid, join, page, paragraph, section
 from ..kit.tables import table
 from ..words import backtest as say
 
@@ -27,17 +27,24 @@ def backtest_page(result: BacktestResult) -> str:
 
 
 def _matches(result: BacktestResult) -> Section:
-    def scores(rows: pd.DataFrame, *first: Column) -> Markup:
-        columns = [*first, *say.match_columns(result, rows)]
-        return table(columns, label="Scores of the match forecasts", sortable=False)
+    def scores(rows: pd.DataFrame) -> Markup:
+        """The number of matches goes with the name, since a phone has room for five columns."""
+        names, _, *rest = say.match_columns(result, rows)
+        counts = [words.counted(count, "match").replace(" ", "\xa0") for count in rows["matches"]]
+        named = text_column(names.title, [cell.text for cell in names.cells], notes=counts)
+        return table([named, *rest], label="Scores of the match forecasts", sortable=False)
 
-    by_season, several = result.season_scores, len(result.seasons) > 1
+    several = len(result.seasons) > 1
+    by_season = [
+        figure(words.without_folders(str(season), result.run), scores(rows))
+        for season, rows in result.season_scores.groupby("season", sort=False)
+    ]
     return section(
         "How good were the match forecasts?",
         scores(result.scores),
         paragraph("RPS is the ranked probability score.", say.DIFFERENCES, small=True),
         grid(*(_gaps(result, rival) for rival in result.scores["forecaster"][1:])) * several,
-        details("Season by season", scores(by_season, _seasons(result, by_season)) * several),
+        details("Season by season", join(by_season) * several),
         short="Matches",
     )
 
@@ -45,7 +52,7 @@ def _matches(result: BacktestResult) -> Section:
 def _gaps(result: BacktestResult, rival: str) -> Markup:
     rows = result.season_scores[result.season_scores["forecaster"] == rival]
     overall = result.scores[result.scores["forecaster"] == rival]
-    labels = [*(cell.text for cell in _seasons(result, rows).cells), "All"]
+    labels = [*(words.without_folders(season, result.run) for season in rows["season"]), "All"]
     both = pd.concat([rows, overall])
     intervals = [
         Interval(label, gap, gap - say.CLEAR * error, gap + say.CLEAR * error, style)
@@ -114,7 +121,3 @@ def _coverage(result: BacktestResult) -> Section | None:
     return section(
         "Did the intervals hold?", paragraph(say.COVERAGE), grid(*figures), short="Intervals"
     )
-
-
-def _seasons(result: BacktestResult, rows: pd.DataFrame) -> Column:
-    return text_column("Season", [words.without_folders(s, result.run) for s in rows["season"]])

@@ -9,4 +9,6 @@ def test_the_page_works_offline_and_fits_a_phone(visit):
     )
     tab = visit(reports.page(result), width=390)
     assert_fits_a_phone(tab, charts=1)
+    scrolls = tab.get_by_label("Scores of the match forecasts")
+    assert scrolls.evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)") == [0, 0, 0]
     assert f"{result.scores['rps'][0]:.4f}" in tab.inner_text("body")
