@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...models.strengths import Floats
-from .logit import MODELS, Logit, area, club_seasons, fit_logit, roc, scores
+from .logit import MODELS, Logit, auc, club_seasons, fit_logit, scores, weighted_auc
 from .samples import HOME_WIN
 
 RESAMPLES = 2000
@@ -23,15 +23,14 @@ def auc_difference(coefficient: Logit, elo: Logit, seed: int) -> dict[str, float
     kind, units = _units(rows)
     count = units.max() + 1
 
-    def areas(weights: Floats | None) -> Floats:
-        return np.array([area(roc(event, forecast, weights)) for forecast in forecasts])
-
     differences = []
     for _ in range(RESAMPLES // _BATCH):
         drawn = rng.multinomial(count, np.full(count, 1 / count), _BATCH)
-        differences.append(np.diff(areas(drawn[:, units].prod(axis=2).astype(float)), axis=0))
+        weights = drawn.T.astype(float, order="C")[units.T].prod(axis=0)
+        old, new = (weighted_auc(event, forecast, weights) for forecast in forecasts)
+        differences.append(new - old)
     lower, upper = np.nanquantile(differences, [0.05, 0.95])
-    own = areas(None)
+    own = [auc(event, forecast) for forecast in forecasts]
     return {
         "n": len(rows),
         "auc_coefficient": own[0],

@@ -98,24 +98,29 @@ def scores(outcome: NDArray[np.int64], chances: Floats) -> dict[str, float]:
     }
 
 
-def roc(event: NDArray[np.bool_], forecast: Floats, weights: Floats | None = None) -> Floats:
-    """The false and the true positive rate at each threshold, for each row of `weights`."""
+def roc(event: NDArray[np.bool_], forecast: Floats) -> Floats:
+    """The false and the true positive rate at each threshold."""
     order = np.argsort(-forecast)
-    weights = np.ones(len(event)) if weights is None else weights
     ends = np.flatnonzero(np.r_[np.diff(forecast[order]) != 0, True])
-    counts = np.array([(weights * each)[..., order].cumsum(axis=-1) for each in (~event, event)])
-    counts = np.insert(counts[..., ends], 0, 0, axis=-1)
+    counts = np.array([np.r_[0, each[order].cumsum()[ends]] for each in (~event, event)])
     with np.errstate(invalid="ignore"):  # With only one outcome there is no curve.
-        rates: Floats = counts / counts[..., -1:]
+        rates: Floats = counts / counts[:, -1:]
     return rates
 
 
-def area(curve: Floats) -> Floats:
-    return np.asarray(np.trapezoid(curve[1], curve[0], axis=-1))
-
-
 def auc(event: NDArray[np.bool_], forecast: Floats) -> float:
-    return float(area(roc(event, forecast)))
+    return float(weighted_auc(event, forecast, np.ones((len(event), 1)))[0])
+
+
+def weighted_auc(event: NDArray[np.bool_], forecast: Floats, weights: Floats) -> Floats:
+    """For each column of `weights`, how often an event outranks a non-event. A tie counts half."""
+    others = np.flatnonzero(~event)[np.argsort(forecast[~event])]
+    own, passed = weights[event], np.zeros((len(others) + 1, weights.shape[1]))
+    np.cumsum(weights[others], axis=0, out=passed[1:])
+    below = passed[np.searchsorted(forecast[others], forecast[event], "left")]
+    up_to = passed[np.searchsorted(forecast[others], forecast[event], "right")]
+    with np.errstate(invalid="ignore"):
+        return np.asarray((own * (below + up_to)).sum(axis=0) / (2 * own.sum(axis=0) * passed[-1]))
 
 
 def club_seasons(rows: pd.DataFrame) -> NDArray[np.int64]:
