@@ -24,9 +24,9 @@ def opening_ratings(season: Season) -> pd.DataFrame:
     """By club, its last rating before the season's first match, or failing that its earliest."""
     first_day = season.fixtures["date"].min()
     opening = ratings_at(season, _PRE_SEASON if pd.isna(first_day) else first_day)
-    earliest = season.ratings.sort_values("elo_date").drop_duplicates("team").set_index("team")
-    unrated = opening.index[opening["elo"].isna()]
-    opening.loc[unrated] = earliest.reindex(unrated)
+    if len(unrated := opening.index[opening["elo"].isna()]):
+        earliest = season.ratings.sort_values("elo_date").drop_duplicates("team").set_index("team")
+        opening.loc[unrated] = earliest.reindex(unrated)
     return opening
 
 

@@ -18,6 +18,7 @@ from ..models.fit import Method
 from ..models.scores import DIXON_COLES
 from ..models.scoring import calibration
 from .backtesting.baselines import base_rates, closing_odds
+from .backtesting.final_tables import as_tables
 from .backtesting.forecasters import Forecasts, forecasters, forecasts_of
 from .backtesting.scores import CHANCES, by_group, paired, scored, stacked
 from .backtesting.walk import Walk, first_day, outcomes_of, steps_of
@@ -229,7 +230,7 @@ def _final_tables(found: Mapping[str, Forecasts]) -> tuple[pd.DataFrame, pd.Data
     intervals: dict[str, pd.DataFrame] = {}
     for name, each in found.items():
         if each.tables:
-            zones[name], intervals[name] = map(pd.concat, zip(*each.tables, strict=True))
+            zones[name], intervals[name] = as_tables(each.tables)
     if len(lead := next(iter(zones.values()), pd.DataFrame())):
         share = lead.groupby(["season", "zone"])["happened"].transform("mean")  # Places a club.
         zones[BASE_RATES] = lead.assign(probability=share)

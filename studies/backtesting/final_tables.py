@@ -1,7 +1,6 @@
 """Forecasts of a final table, set against the table that came."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,8 +16,12 @@ from .walk import Step
 
 LEVELS = (0.5, 0.8, 0.9)
 _STAGES = 4
+_WHEN = ["season", "date", "played"]
+_ZONES = ["team", "zone", "probability", "happened", *_WHEN]
+_INTERVALS = ["quantity", "of", "level", "lower", "upper", "holds", "real", *_WHEN]
 
-TableCheck = tuple[pd.DataFrame, pd.DataFrame]
+Row = tuple[object, ...]
+TableCheck = tuple[list[Row], list[Row]]  # Of _ZONES and _INTERVALS.
 
 
 def checkpoints(steps: Sequence[Step]) -> list[Step]:
@@ -42,35 +45,34 @@ def check_table(
     real = standings(step.season).set_index("team").loc[then.clubs.index]
     rank, points = real["rank"].to_numpy(), real["points"].to_numpy()
 
-    def ranges(quantity: str, names: Sequence[str], counts: Floats, came: Floats) -> pd.DataFrame:
-        tables = []
+    def ranges(quantity: str, names: Sequence[str], counts: Floats, came: Floats) -> list[Row]:
+        rows = []
         for level in LEVELS:
             first, last, held = central_interval(counts / counts.sum(axis=1, keepdims=True), level)
-            ends = {"lower": tally.points[first], "upper": tally.points[last], "holds": held}
-            key = {"quantity": quantity, "of": names, "level": level}
-            tables.append(pd.DataFrame(key | ends | {"real": came}))
-        return pd.concat(tables)
+            found = zip(names, tally.points[first], tally.points[last], held, came, strict=True)
+            rows += [(quantity, name, level, *rest, *when) for name, *rest in found]
+        return rows
 
-    zones = []
-    intervals = [ranges("points", list(real.index), tally.club_points.astype(float), points)]
+    when, teams = (then.name, step.day, _played(step)), list(real.index)
+    zones: list[Row] = []
+    intervals = ranges("points", teams, tally.club_points.astype(float), points)
     for line in open_lines_of(then):
         zone = line.zone
         inside = (zone.first <= rank) & (rank <= zone.last)
         chance = tally.by_club((zone.first, zone.last)).sum(axis=(0, 1)) / runs
-        zones.append(
-            pd.DataFrame(
-                {"team": real.index, "zone": zone.name, "probability": chance, "happened": inside}
-            )
-        )
+        zones += [(team, zone.name, chance[i], inside[i], *when) for i, team in enumerate(teams)]
         came = points[rank == line.rank]  # One for each group.
         counts = tally.by_points((line.rank, line.rank)).sum(axis=(0, 1)) * np.ones((len(came), 1))
-        intervals.append(ranges("cut line", [zone.name] * len(came), counts, came))
-    when: dict[str, Any] = {"season": then.name, "date": step.day, "played": _played(step)}
+        intervals += ranges("cut line", [zone.name] * len(came), counts, came)
+    return zones, intervals
+
+
+def as_tables(checks: Sequence[TableCheck]) -> tuple[pd.DataFrame, pd.DataFrame]:
     return (
-        pd.concat(zones or [pd.DataFrame()], ignore_index=True).assign(**when),
-        pd.concat(intervals, ignore_index=True).assign(**when),
+        pd.DataFrame([row for zones, _ in checks for row in zones], columns=_ZONES),
+        pd.DataFrame([row for _, intervals in checks for row in intervals], columns=_INTERVALS),
     )
 
 
 def _played(step: Step) -> int:
-    return int((step.season.results["date"] < step.day).sum())
+    return int((step.season.results["date"].to_numpy() < step.day.to_datetime64()).sum())

@@ -21,6 +21,8 @@ from .final_tables import TableCheck, check_table, checkpoints
 from .leagues import LeagueWalk
 from .walk import Step, Walk, refitted
 
+_SECONDS_TO_SAMPLE = 0.3  # A round of the smallest model.
+
 
 @dataclass(frozen=True, eq=False)
 class Forecasts:
@@ -85,7 +87,9 @@ def forecasts_of(
             play = partial(_round, walk, model, method, name in required, checked, runs)
             tasks[name] = [partial(play, steps) for steps in walk.rounds]
     listed = [task for own in tasks.values() for task in own]
-    done = iter(executor.map(partial(_nth, listed), len(listed), progress))
+    sampled = sum(how == "bayes" and each.name not in METHOD_OF for each, how in models.values())
+    seconds = sampled * len(walk.rounds) * _SECONDS_TO_SAMPLE
+    done = iter(executor.map(partial(_nth, listed), len(listed), progress, seconds=seconds))
     return {name: _joined(walk, list(islice(done, len(own)))) for name, own in tasks.items()}
 
 

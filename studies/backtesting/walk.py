@@ -18,7 +18,7 @@ from ...models.ratings import ratings_at
 from ...models.strengths import Indices, Strengths
 from ..executing.tasks import task_threads
 from ..fitting.families import regression_fit, strengths_of
-from ..fitting.training import earlier_seasons, rated_at, training_for, unrated_notes
+from ..fitting.training import Lessons, earlier_seasons, rated_at, training_for, unrated_notes
 
 DRAWS = 1000
 FEWEST_RESULTS = 30  # To learn from, before scoring starts of its own accord.
@@ -42,6 +42,7 @@ class Walk:
     rating_scale: str | None
     seed: int
     steps: Sequence[Step] = ()  # In order of day.
+    kept: Lessons = field(default_factory=dict)  # Only so that no round works them out again.
     _earlier: dict[tuple[Season, str], list[Season]] = field(default_factory=dict)
 
     @cached_property
@@ -82,8 +83,14 @@ def refitted(
             refusals[season] = error
     if able := [season for season in playing if season not in refusals]:
         try:
-            lessons = walk.lessons(model.name, able)
-            training = training_for(able[0], lessons, walk.rating_scale, cutoff, model.name)
+            lessons = [
+                each
+                for each in walk.lessons(model.name, able)
+                if each in able or each.results["date"].min() < steps[0].round
+            ]
+            training = training_for(
+                able[0], lessons, walk.rating_scale, cutoff, model.name, walk.kept
+            )
             fit = regression_fit(method, model, training, walk.seed, _brief_posterior)
         except CutlineError as error:
             refusals |= dict.fromkeys(able, error)

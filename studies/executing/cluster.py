@@ -39,7 +39,13 @@ class Remote:
                     raise _unfit(worker, fault)
 
     def map(
-        self, task: Callable[[int], Outcome], count: int, progress: Progress, *, nogil: bool = False
+        self,
+        task: Callable[[int], Outcome],
+        count: int,
+        progress: Progress,
+        *,
+        nogil: bool = False,
+        seconds: float = 0,
     ) -> list[Outcome]:
         with self._plain_errors(), ExitStack() as stack:
             pool, entry = self._client.get_executor(pure=False), _entry()

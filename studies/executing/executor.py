@@ -28,12 +28,14 @@ class Executor(Protocol):
         progress: Progress,
         *,
         nogil: bool = False,
+        seconds: float = 0,
     ) -> list[Outcome]:
         """`task` of each number below `count`, in order. Of several errors, the first is raised.
 
         `task` is sent once to each worker, with all that `partial` has bound into it. With `nogil`
         it is thread-safe and spends its time in compiled loops. Otherwise a process runs one task
-        at a time. `progress` is told the share that is done.
+        at a time. `progress` is told the share that is done. `seconds` is the least that the tasks
+        take together, if that is known before any has been timed.
         """
 
 

@@ -29,7 +29,7 @@ class Helper:
         self._lifeline, self._held = Pipe(duplex=False)
 
     def rehearse(self, pickled_task: bytes, number: int) -> None:
-        """Repeat a task that is done, so that no outcome waits on imports or compiled code."""
+        """Run a task for nothing, so that no outcome waits on imports or compiled code."""
         # After Ctrl-C, loky's tracker frees the pool's semaphores, and would warn that it had to.
         with _starting, patch.dict(os.environ, PYTHONWARNINGS="ignore:resource_tracker"):
             if self._held.closed:

@@ -1,7 +1,8 @@
 """Tasks on this machine: in threads if they release the GIL, and otherwise in processes.
 
 A process takes seconds to start, so this one begins alone, which also leaves the compiled code on
-disk for the others. It calls in helpers once the tasks prove long enough, and works on meanwhile.
+disk for the others. It calls in helpers once the tasks prove long enough, or at once if they are
+known to be, and works on meanwhile.
 """
 
 import time
@@ -42,28 +43,36 @@ class Local:
         self._helpers: list[Helper] = []  # Kept from one list of tasks to the next.
 
     def map(
-        self, task: Callable[[int], Outcome], count: int, progress: Progress, *, nogil: bool = False
+        self,
+        task: Callable[[int], Outcome],
+        count: int,
+        progress: Progress,
+        *,
+        nogil: bool = False,
+        seconds: float = 0,
     ) -> list[Outcome]:
         if nogil:
             return in_threads(task, range(count), self._cores, progress)
-        return gathered(self._outcomes(task, count), count, progress)
+        return gathered(self._outcomes(task, count, seconds), count, progress)
 
     def close(self) -> None:
         for helper in self._helpers:
             helper.close()
 
-    def _outcomes(self, task: Callable[[int], Outcome], count: int) -> Iterator[Outcome]:
-        seconds = [0.0]
+    def _outcomes(
+        self, task: Callable[[int], Outcome], count: int, expected: float
+    ) -> Iterator[Outcome]:
+        seconds = [expected / max(1, count)]
         for number in range(count):
-            began = time.process_time()
-            yield run_alone(task, number, self._cores)
-            seconds.append(time.process_time() - began)
             # One slow task proves nothing: it may have imported or compiled.
-            left = range(number + 1, count)
+            left = range(number, count)
             worth = int(min(seconds[-2:]) * len(left) / SECONDS_FOR_A_HELPER)
             if (helpers := min(worth, self._cores - 1, len(left) - 1)) > 0:
                 yield from self._with_helpers(task, left, helpers)
                 return
+            began = time.process_time()
+            yield run_alone(task, number, self._cores)
+            seconds.append(time.process_time() - began)
 
     def _with_helpers(
         self, task: Callable[[int], Outcome], numbers: range, helpers: int
@@ -86,7 +95,7 @@ class Local:
             """Whatever goes wrong with a helper, this process does its work instead."""
             number = None
             try:
-                helper.rehearse(pickled, numbers[0] - 1)
+                helper.rehearse(pickled, max(0, numbers[0] - 1))
                 while (number := take()) is not None:
                     futures[number].set_result(helper.run(number))
             except Exception:

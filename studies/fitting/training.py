@@ -1,8 +1,9 @@
 """What a fit learns from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from ...data.bundled import bundled_names
@@ -21,6 +22,7 @@ _UNDATED = (
     "has results with no date, which its dated ratings may have seen (fill in the dates, or leave "
     "elo_date empty for pre-season ratings)"
 )
+_TOO_EARLY = "played before the date of a club's first rating"
 _KEPT = ["date", "home", "away", "home_goals", "away_goals", "neutral", "home_elo", "away_elo"]
 
 
@@ -46,21 +48,35 @@ class Training:
         return Field(ratings, season.format.name, fitted_as)
 
 
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """What one season can teach a model."""
+
+    usable: pd.DataFrame  # Its results that the model can explain, with their ratings.
+    opening: "pd.Series[float]"  # Its clubs' ratings.
+    left_out: Mapping[str, int]  # The other results, by reason.
+
+
+Lessons = dict[tuple[Season, str], Lesson]  # By season and model.
+
+
 def training_for(
     season: Season,
     fit_on: Sequence[Season] = (),
     rating_scale: str | None = None,
     cutoff: Cutoff | None = None,
     model: str = "elo",
+    kept: Lessons | None = None,
 ) -> Training:
     """Learn from `fit_on`, which may hold `season` itself, or else from the default seasons.
 
-    Give the seasons whole. The `cutoff` is applied here, to every one of them.
+    Give the seasons whole. The `cutoff` is applied here, to every one of them. `kept` holds
+    the lessons of finished seasons from one call to the next.
     """
     whole, season = season, rated_at(season, cutoff)
     notes = unrated_notes(season, model)
     named = fit_on or [whole, *([] if season.finished else earlier_seasons(season, model))]
-    chosen = [season if each is whole else other_known_at(each, whole, cutoff) for each in named]
+    chosen = [season if each is whole else _other_at(each, whole, cutoff) for each in named]
     for before, after in zip(fit_on, chosen, strict=False):
         if after is not season and (later := len(before.results) - len(after.results)):
             notes.append(f"The cut-off hides {later} of the results of {before.name} from the fit.")
@@ -71,23 +87,22 @@ def training_for(
     frames, fields = [], []
     seen: set[tuple[object, ...]] = set()
     for each in (scaled if each is season else each for each in chosen):
-        rated = rated_results(each)
-        usable = rated[
-            _explained(each, rated, "home", model) & _explained(each, rated, "away", model)
-        ]
+        lesson = (kept or {}).get((each, model)) or _lesson(each, model)
+        if kept is not None and each in named:
+            kept[each, model] = lesson
+        usable, opening = lesson.usable, lesson.opening
         fresh = usable[~_repeats(usable, seen)] if seen else usable
         if len(chosen) > 1:
             seen.update(_keys(fresh))
-        notes += _left_out(each, rated, len(usable), len(fresh), model)
+        notes += _left_out(each, lesson, len(fresh))
         if len(fresh):
             namesakes = sum(other.name == each.name for other in fitted)
             fitted.append(each)
-            opening = opening_ratings(each)["elo"]
             frames.append(
-                fresh[_KEPT].assign(
+                fresh.assign(
                     season=f"{each.name} ({namesakes + 1})" if namesakes else each.name,
                     competition=_competition(each, season),
-                    low_end=low_end(opening.to_numpy()),
+                    low_end=low_end(np.asarray(opening, np.float64)),
                 )
             )
             clubs = pd.concat([fresh["home"], fresh["away"]]).unique()
@@ -109,10 +124,31 @@ def training_for(
     )
 
 
+def _other_at(other: Season, season: Season, cutoff: Cutoff | None) -> Season:
+    """One that was over by then stays itself, so that its `Lesson` serves again."""
+    day = cutoff and cutoff.day
+    if day and (other.matches["date"] < day).all() and not (other.ratings["elo_date"] >= day).any():
+        return other
+    return other_known_at(other, season, cutoff)
+
+
 def _competition(fitted: Season, season: Season) -> str:
     """Each folder of a user's league has a format of its own name, so the clubs tell instead."""
     same = fitted.clubs.index.isin(season.clubs.index).mean() > 0.5
     return (season if same else fitted).format.name
+
+
+def _lesson(season: Season, model: str) -> Lesson:
+    rated, known = rated_results(season), season.ratings["team"]
+    explained = _explained(season, rated, "home", model) & _explained(season, rated, "away", model)
+    both_rated = int((rated["home"].isin(known) & rated["away"].isin(known)).sum())
+    if model != "elo":
+        both_rated = len(rated)
+    left_out = {
+        "that involve an unrated club": len(rated) - both_rated,
+        _TOO_EARLY: both_rated - int(explained.sum()),
+    }
+    return Lesson(rated.loc[explained, _KEPT], opening_ratings(season)["elo"], left_out)
 
 
 def _explained(season: Season, rated: pd.DataFrame, side: str, model: str) -> "pd.Series[bool]":
@@ -200,24 +236,17 @@ def unrated_notes(season: Season, model: str = "elo") -> list[str]:
     ]
 
 
-def _left_out(
-    season: Season, rated: pd.DataFrame, usable: int, fresh: int, model: str
-) -> list[str]:
-    known = season.ratings["team"]
-    both_rated = int((rated["home"].isin(known) & rated["away"].isin(known)).sum())
-    if model != "elo":
-        both_rated = len(rated)
+def _left_out(season: Season, lesson: Lesson, fresh: int) -> list[str]:
     reasons = {
-        "that involve an unrated club": len(rated) - both_rated,
-        "played before the date of a club's first rating": both_rated - usable,
-        "that another fitted season holds too": usable - fresh,
+        **lesson.left_out,
+        "that another fitted season holds too": len(lesson.usable) - fresh,
     }
     notes = [
         f"The fit leaves out {count} of the results of {season.name}: those {reason}."
         for reason, count in reasons.items()
         if count
     ]
-    if both_rated > usable and rated["date"].isna().any():
+    if reasons[_TOO_EARLY] and season.results["date"].isna().any():
         notes.append(f"{season.name} {_UNDATED}.")
     return notes
 

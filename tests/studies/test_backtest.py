@@ -5,11 +5,13 @@ import pandas as pd
 import pytest
 
 from cutline import reports, studies
+from cutline.data.cutoff import Cutoff
 from cutline.data.errors import CutlineError
 from cutline.data.load import load_season
 from cutline.studies.backtesting.forecasters import forecasters
 from cutline.studies.backtesting.scores import CHANCES
 from cutline.studies.backtesting.walk import steps_of
+from cutline.studies.fitting.training import training_for
 
 QUICK = {"method": "mle", "runs": 1000}
 SEASON = load_season("ucl-2024-25")
@@ -50,6 +52,17 @@ def test_a_round_opens_with_the_forecast_of_that_morning(result):
     )
     np.testing.assert_allclose(both["p_home_x"], both["p_home_y"], atol=1e-5)
     assert len(both) == 9
+
+
+def test_a_finished_seasons_lesson_serves_each_round_as_a_fresh_one_would():
+    season, kept = load_season("ucl-2025-26"), {}
+    for day in ("2024-12-01", "2025-10-01", "2025-12-01"):
+        playing = SEASON if day < "2025" else season
+        given = playing, [season, SEASON], None, Cutoff(pd.Timestamp(day)), "elo"
+        frame = training_for(*given, kept).matches.frame
+        pd.testing.assert_frame_equal(frame, training_for(*given).matches.frame)
+        assert len(frame) == sum((each.results["date"] < day).sum() for each in (season, SEASON))
+    assert list(kept) == [(SEASON, "elo")]
 
 
 def test_rho_held_at_zero_forecasts_as_poisson_does():

@@ -30,15 +30,15 @@ def eager(monkeypatch):
 
 
 def held_for_a_helper(mark, in_helper):
-    """This process stays in task 2 until a helper has begun a later one."""
+    """This process stays in its third task until a helper has begun one."""
     parent = os.getpid()
 
     def task(number):
-        if number > 2 and os.getpid() != parent:
+        if number > 1 and os.getpid() != parent:
             mark.touch()
             in_helper(number)
         deadline = time.monotonic() + 120
-        while number == 2 and not mark.exists() and time.monotonic() < deadline:
+        while number > 1 and not mark.exists() and time.monotonic() < deadline:
             time.sleep(0.01)
         return number, os.getpid()
 
@@ -59,6 +59,12 @@ def test_a_small_job_starts_no_process_and_has_every_thread(monkeypatch):
     with executor_for(threads=3) as executor:
         assert executor.map(lambda _: task_threads(), 20, ignore) == [3] * 20
         assert executor.map(lambda _: task_threads(), 2, ignore, nogil=True) == [1, 1]
+
+
+def test_a_job_known_to_be_long_shares_its_cores_from_the_first_task(monkeypatch):
+    monkeypatch.setattr(helper, "most_helpers", lambda: 1)
+    with executor_for(threads=2) as executor:
+        assert executor.map(lambda _: task_threads(), 3, ignore, seconds=60) == [1] * 3
 
 
 def test_one_thread_means_no_helper(eager, monkeypatch):
@@ -86,7 +92,8 @@ def test_one_helper_shares_each_job_and_its_failures_cost_nothing(eager, tmp_pat
             )
         )
     assert list(shared) == list(range(6)) and len(list(tmp_path.iterdir())) == 4
-    assert shared[0] == shared[1] == os.getpid() != shared[3] == again[3]
+    assert shared[0] == shared[1] == os.getpid() and len(set(shared.values())) == 2
+    assert set(again.values()) == set(shared.values())
     assert refused == died == after == dict.fromkeys(range(6), os.getpid())
 
 
