@@ -2,7 +2,7 @@
 
 Counting gives the plain noes: too few clubs can get there, or those that can have too many matches
 among themselves. A short random search finds nearly every yes. What is left goes to an integer
-programme, which alone can show a subtle no.
+programme, which alone can show a subtle no, and where that gives up, to a longer search.
 """
 
 from typing import NamedTuple
@@ -56,14 +56,21 @@ def can_be_met(demand: Demand, node_limit: int = NODE_LIMIT) -> bool | None:
             return False
     if len(sides) > MOST_MATCHES:
         return None
-    # The larger the problem, the dearer the solver, and the more searching it is worth.
-    for attempt in range(_ATTEMPTS * (1 + len(sides) // 40) if node_limit else 0):
+
+    def found(attempt: int) -> bool:
         # Each attempt is longer than the last, since most cases are easy.
         moves, chosen = _FIRST_MOVES * (attempt + 1), clubs[: demand.enough]
         _choose(meetings, lack, clubs, demand.enough, pinned, moves * len(clubs), attempt)
-        if _arrange(sides, gains, need, chosen, pinned, moves * len(sides), attempt):
-            return True
-    return solve(demand, node_limit)
+        return _arrange(sides, gains, need, chosen, pinned, moves * len(sides), attempt)
+
+    # The larger the problem, the dearer the solver, and the more searching it is worth.
+    attempts = range(_ATTEMPTS * (1 + len(sides) // 40) if node_limit else 0)
+    early = len(attempts) // 4  # The others take longer than the solver usually does.
+    if any(map(found, attempts[:early])):
+        return True
+    if (solved := solve(demand, node_limit)) is not None:
+        return solved
+    return any(map(found, attempts[early:])) or None
 
 
 @compiled
