@@ -15,10 +15,12 @@ from ..data.cutoff import DayLike
 from ..data.errors import unknown
 from ..data.load import SeasonLike
 from ..models.fit import Method
-from ..simulation.rules import schedule_of
+from ..models.strengths import Floats, Indices, Strengths
+from ..simulation.rules import Schedule, schedule_of
 from ..simulation.sample import Sample, goals_of
 from ..simulation.scorelines import decode
 from ..simulation.standings import standings
+from .executing.local import in_threads
 from .fitting.leagues import Overrides, Signals
 from .forecasting.detail import Detail, Following, detail_of, in_detail, replayed_detail
 from .forecasting.europe import Europe, EuropeWatch
@@ -32,6 +34,7 @@ from .summaries.outlook import interval_notes, labelled_by, outlook
 from .thresholds import SimulatedResult
 
 _RATES_AT_ONCE = 20_000
+_PARTS = 16  # Not one for each thread, or the rounding would depend on their number.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,12 +62,8 @@ class ForecastResult(SimulatedResult):
         schedule, tables = schedule_of(self.season, fixtures), []
         for method, strengths in self.projection.strengths.items():
             draws = 1 if method == "mle" and self._all_rated else len(strengths)
-            step = max(1, _RATES_AT_ONCE // max(1, len(fixtures)))
-            sums = np.zeros((len(fixtures), 3))
-            for first in range(0, draws if len(fixtures) else 0, step):
-                some = slice(first, min(first + step, draws))
-                sums += strengths.rates(*schedule, some).outcomes().sum(axis=0)
-            chances = {f"p_{name}": sums[:, i] / draws for i, name in enumerate(OUTCOMES)}
+            means = _mean_outcomes(strengths, draws, schedule, self.run.threads)
+            chances = {f"p_{name}": means[:, i] for i, name in enumerate(OUTCOMES)}
             table = fixtures[["date", "home", "away"]].assign(**chances)
             overdue = fixtures.index.isin(self.projection.freshness.overdue.index)
             tables.append(table.assign(matchday=fixtures["matchday"], overdue=overdue))
@@ -122,6 +121,24 @@ class ForecastResult(SimulatedResult):
     @property
     def _all_rated(self) -> bool:
         return bool(self.projection.ratings["elo"].notna().all())
+
+
+def _mean_outcomes(
+    strengths: Strengths, draws: int, schedule: Schedule, threads: int | None
+) -> Floats:
+    """By match and outcome, over the first `draws`."""
+    matches = len(schedule.home)
+    step = max(1, _RATES_AT_ONCE // max(1, matches))
+
+    def total(firsts: Indices) -> Floats:
+        sums = np.zeros((matches, 3))
+        for first in firsts:
+            some = slice(first, min(first + step, draws))
+            sums += strengths.rates(*schedule, some).outcomes().sum(axis=0)
+        return sums
+
+    parts = np.array_split(np.arange(0, draws if matches else 0, step), _PARTS)
+    return np.asarray(np.sum(in_threads(total, parts, threads), axis=0) / draws)
 
 
 def forecast(

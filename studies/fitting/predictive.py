@@ -1,7 +1,6 @@
 """Replays the fitted matches under a fit: does the model produce what really happened?"""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,9 +12,9 @@ from ...models import elo
 from ...models.fit import INTERVAL, Fit
 from ...models.scores import NUMPY
 from ...models.strengths import HIGHEST_RATE, LOWEST_RATE, Floats, Rates
-from ...simulation.play import available_cores
 from ...simulation.scorelines import Scorelines, decode, draw_scorelines, encode
 from ...simulation.streams import substream
+from ..executing.local import in_threads
 from .families import fitted_rates
 
 Goals = NDArray[np.int16]
@@ -62,8 +61,7 @@ def _in_parts(
         some = {name: values[first : first + at_once] for name, values in draws.items()}
         return use(fitted_rates(fit, some, matches), np.random.default_rng([seed, _STREAM, first]))
 
-    with ThreadPoolExecutor(threads or available_cores()) as pool:
-        return list(pool.map(part, range(0, count, at_once)))
+    return in_threads(part, range(0, count, at_once), threads)
 
 
 def _one_each(rates: Rates, random: np.random.Generator) -> NDArray[np.int8]:

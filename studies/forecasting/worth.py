@@ -17,6 +17,7 @@ from ...simulation.openings import Progress, entry_depths
 from ...simulation.play import Block
 from ...simulation.sample import Sample
 from ...simulation.streams import substream
+from ..executing.local import in_threads
 from .importance import in_date_order
 from .projection import Projection
 
@@ -98,7 +99,9 @@ def place_values(
     each = min(_SEASONS_FOR_PLACES // len(draws), int(np.bincount(sample.draw)[draws].min()))
     # By draw, side of the line, line, club and depth.
     counts = np.zeros((len(draws), 2, len(lines), len(clubs), by_depth.shape[1]), np.int32)
-    for at, draw in enumerate(draws if lines else ()):
+
+    def count(at: int) -> None:
+        draw = draws[at]
         start = int(np.searchsorted(sample.draw, draw))
         rank, tables = sample.tables.rank[:, start : start + each], knockouts.tables(draw)
         stream = substream(projection.inputs.request.seed, STREAM + 1, draw)
@@ -109,6 +112,8 @@ def place_values(
             cells = own + np.arange(own[..., 0].size).reshape(*own.shape[:2], 1) * counts.shape[-1]
             found = np.bincount(cells.ravel(), minlength=counts[at, side].size)
             counts[at, side] = found.reshape(counts.shape[2:])
+
+    in_threads(count, range(len(draws) if lines else 0), projection.inputs.request.threads)
 
     means = np.einsum("dslcx,ox->dslco", counts, by_depth / each)
     if earnings is not None:

@@ -1,5 +1,6 @@
 """What simulated seasons say about the final table: the curve, the cut lines and the clubs."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -69,7 +70,7 @@ def open_lines_of(season: Season) -> list[Line]:
 
 
 def table_size(season: Season) -> int:
-    return int(season.clubs["group"].fillna("").value_counts().max())
+    return max(Counter(season.clubs["group"].fillna("").tolist()).values())
 
 
 def simulate(
