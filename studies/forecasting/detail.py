@@ -82,8 +82,10 @@ def replayed_detail(projection: Projection) -> Detail:
 
 
 def _positions(method: Method, teams: list[str], places: list[Span], tally: Tally) -> pd.DataFrame:
-    hits = np.stack(list(map(tally.by_club, places)), axis=-1)
-    found = estimate(hits, tally.runs[:, :, None, None], interval=method == "bayes")
+    # A place at a time, since an estimate needs ten times the memory of its counts.
+    runs, interval = tally.runs[:, :, None], method == "bayes"
+    found = [estimate(tally.by_club(place), runs, interval=interval).columns() for place in places]
+    columns = {name: np.stack([each[name] for each in found], axis=1).ravel() for name in found[0]}
     ranks = [rank for rank, _ in places]
     index = pd.MultiIndex.from_product([[method], teams, ranks], names=["method", "team", "rank"])
-    return pd.DataFrame(found.columns(), index).reset_index()
+    return pd.DataFrame(columns, index).reset_index()

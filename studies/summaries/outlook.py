@@ -1,8 +1,8 @@
 """What simulated seasons say about the final table: the curve, the cut lines and the clubs."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -69,8 +69,9 @@ def open_lines_of(season: Season) -> list[Line]:
     return [line for line in lines_of(season) if line.top < size]
 
 
+@lru_cache(maxsize=2)  # A report asks several times for each club.
 def table_size(season: Season) -> int:
-    return max(Counter(season.clubs["group"].fillna("").tolist()).values())
+    return int(season.clubs["group"].fillna("").value_counts().max())
 
 
 def simulate(
