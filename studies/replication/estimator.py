@@ -56,11 +56,13 @@ def _count(
     on_line: Floats,
     drawn: NDArray[np.int64],
 ) -> None:
+    """The casts keep Numba from widening to 64 bits, at which few seasons fit an instruction."""
     clubs, seasons = points.shape
     level = np.zeros(seasons, np.uint16)
     for match in range(len(scorelines)):
         for i in range(seasons):
-            level[i] += scorelines[match, i] >> 8 == scorelines[match, i] & 255
+            both = scorelines[match, i]
+            level[i] += np.uint8(both >> 8) == np.uint8(both)
     for i in range(seasons):
         drawn[int(i >= middle)] += level[i]
 
@@ -69,7 +71,7 @@ def _count(
         above, tied = np.zeros(seasons, np.int32), np.zeros(seasons, np.int32)
         for club in range(clubs):
             for i in range(seasons):
-                line[i] += points[club, i] * (rank[club, i] == last - 1)
+                line[i] += points[club, i] * (rank[club, i] == np.uint8(last - 1))
         for club in range(clubs):
             for i in range(seasons):
                 above[i] += points[club, i] > line[i]

@@ -97,14 +97,17 @@ def each_way(
 ) -> Simulated:
     """`coefficients` are by competition and method. Both become columns, and so does `rho`."""
     jobs = [(name, way, rho) for name in fields for way in coefficients[name] for rho in rhos]
-    curves, draws = [], []
+    found = []
     for done, (name, way, rho) in enumerate(jobs):
         progress(done / len(jobs))
-        found = simulated(fields[name], coefficients[name][way], rho)
-        key = {"competition": name, "method": way} | ({} if rho is None else {"rho": rho})
-        curves.append(found.curve.assign(**key)[[*key, *found.curve]])
-        draws.append(found.draws.assign(**key)[[*key, *found.draws]])
-    return Simulated(pd.concat(curves, ignore_index=True), pd.concat(draws, ignore_index=True))
+        found.append(simulated(fields[name], coefficients[name][way], rho))
+    keys = pd.DataFrame(jobs, columns=["competition", "method", "rho"]).dropna(axis=1)
+
+    def stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+        rows = pd.concat(tables, keys=keys.index).droplevel(1)
+        return keys.join(rows).reset_index(drop=True)
+
+    return Simulated(stacked([f.curve for f in found]), stacked([f.draws for f in found]))
 
 
 def three_estimators(field: Field, coefficients: Coefficients) -> pd.DataFrame:
