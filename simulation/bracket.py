@@ -23,6 +23,8 @@ from .ties import POINTS, THROUGH, endings
 Bytes = NDArray[np.uint8]
 
 STREAM = 2**40  # Where other streams of the seed have a draw's number.
+_LANES = 128  # Seasons seated together.
+_MOST_COUNTED = 2**16 - 1
 _LEGS, _ENTERING, _DRAWN, _RESEED = range(4)
 
 
@@ -73,7 +75,7 @@ class Knockouts:
         self.bracket, self._progress, self._seed = bracket, progress, seed
         self._rounds = Rounds(bracket.rounds, strengths, points)
         self._entry = entry_depths(bracket, len(season.clubs))
-        self._openings = np.ascontiguousarray(progress.openings.T)  # By seat and draw.
+        self._openings = _as_swaps(progress.openings)
         self._known = [self._tie(season, strengths, tie) for tie in progress.ties]
 
     def play(self, block: Block, batch: int = 0) -> Runs:
@@ -84,7 +86,7 @@ class Knockouts:
         return self.from_ranks(self.tables(block.draw), rank, stream)
 
     def from_ranks(self, tables: Singles, rank: Bytes, stream: np.uint64) -> Runs:
-        seated, depth = _seat(rank, self._openings, self._entry, substream(stream, 0))
+        seated, depth = _seat(rank, *self._openings, self._entry, substream(stream, 0))
         return self._rounds.play(tables, seated, rank, substream(stream, 1), depth)
 
     def tables(self, draw: int) -> Singles:
@@ -119,27 +121,45 @@ class Knockouts:
         return tie.round, host, guest, next(iter(self._rounds.odds.values())).cuts(chances[:, 0])
 
 
+def _as_swaps(openings: Bytes) -> tuple[Indices, NDArray[np.uint32]]:
+    """A seat goes to one of two ranks. So by seat: its rank in the first opening, the other, and
+    the bit that says to swap them; and by opening, those bits."""
+    first, seats = openings[0], openings.shape[1]
+    other = openings[(openings != first).argmax(axis=0), np.arange(seats)]
+    _, bit = np.unique(np.minimum(first, other) * (first != other), return_inverse=True)
+    swaps = np.bitwise_or.reduce((openings != first) << bit, axis=1)
+    return np.c_[first, other, 1 << bit], swaps.astype(np.uint32)
+
+
 @compiled
-def _seat(rank: Bytes, openings: Bytes, entry: Indices, stream: np.uint64) -> tuple[Bytes, Bytes]:
+def _seat(
+    rank: Bytes, seats: Indices, swaps: NDArray[np.uint32], entry: Indices, stream: np.uint64
+) -> tuple[Bytes, Bytes]:
     clubs, seasons = rank.shape
-    by_rank, depth = np.empty((clubs, seasons), np.uint8), np.zeros((clubs, seasons), np.uint8)
-    for club in range(clubs):
-        ranks, depths = rank[club], depth[club]
-        for season in range(seasons):
-            by_rank[ranks[season], season] = club
-        # Ranks that start in one round lie together, so a comparison or two stands for a look-up.
-        for place in range(clubs):
-            step = np.uint8(entry[place] - (entry[place - 1] if place else 0))
-            for season in range(seasons * (step != 0)):
-                depths[season] += step if ranks[season] >= np.uint8(place) else np.uint8(0)
-    drawn, seated = np.empty(seasons, np.uint32), np.empty((len(openings), seasons), np.uint8)
-    for season in range(seasons):
-        high = random_word(stream, season) >> np.uint64(32)
-        drawn[season] = high * np.uint64(openings.shape[1]) >> np.uint64(32)
-    for seat in range(len(seated)):
-        its_clubs, its_ranks = seated[seat], openings[seat]
-        for season in range(seasons):
-            its_clubs[season] = by_rank[its_ranks[drawn[season]], season]
+    depth, seated = np.zeros(rank.shape, np.uint8), np.empty((len(seats), seasons), np.uint8)
+    # Ranks that start in one round lie together, so a comparison or two stands for a look-up.
+    depths, places, before = depth.ravel(), rank.ravel(), 0
+    for place in range(clubs):
+        step, before = np.uint8(entry[place] - before), entry[place]
+        for cell in range(len(places) * (step != 0)):
+            depths[cell] += step if places[cell] >= np.uint8(place) else np.uint8(0)
+    by_rank = np.empty(clubs * _LANES, np.uint32)  # Scattered bytes would take twice as long.
+    drawn = np.empty(_LANES, np.uint32)
+    for first in range(0, seasons, _LANES):
+        lanes = min(_LANES, seasons - first)
+        for club in range(clubs):
+            ranks = rank[club, first:]
+            for lane in range(lanes):
+                by_rank[np.uint64(ranks[lane] * _LANES + lane)] = club
+        for lane in range(lanes):
+            high = random_word(stream, first + lane) >> np.uint64(32)
+            drawn[lane] = swaps[high * np.uint64(len(swaps)) >> np.uint64(32)]
+        for seat in range(len(seats)):
+            usual, other = by_rank[seats[seat, 0] * _LANES :], by_rank[seats[seat, 1] * _LANES :]
+            its_clubs, bit = seated[seat, first:], np.uint32(seats[seat, 2])
+            for lane in range(lanes):
+                one, two = usual[lane], other[lane]
+                its_clubs[lane] = two if np.bitwise_and(drawn[lane], bit) else one
     return seated, depth
 
 
@@ -220,8 +240,11 @@ def count_depths(depth: Bytes, middle: int, counts: Indices) -> None:
     """Add to `counts`, by half, club and depth from 1, the seasons that got at least so far."""
     for club in range(len(depth)):
         for half, seasons in enumerate((depth[club, :middle], depth[club, middle:])):
-            for at in range(counts.shape[2]):
-                count, short = np.int32(0), np.uint8(at)
-                for season in range(len(seasons)):
-                    count = np.add(count, np.int32(seasons[season] > short))
-                counts[half, club, at] += count
+            # Short counters fit twice as many seasons into an instruction.
+            for first in range(0, len(seasons), _MOST_COUNTED):
+                some = seasons[first : first + _MOST_COUNTED]
+                for at in range(counts.shape[2]):
+                    count, short = np.uint16(0), np.uint8(at)
+                    for season in range(len(some)):
+                        count = np.add(count, np.uint16(some[season] > short))
+                    counts[half, club, at] += count

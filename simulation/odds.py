@@ -12,7 +12,7 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 from numpy.typing import NDArray
 
-from ..models.jit import compiled
+from ..models.jit import compiled_with, exp, single
 from ..models.strengths import Floats, Indices, Singles, Strengths
 from .ties import POINTS, THROUGH, endings
 
@@ -38,9 +38,7 @@ class Odds:
     def table(self, draw: int) -> Singles:
         """By cut, host and guest: the chance of an ending up to that cut. See `cuts`."""
         if self._smooth[draw]:
-            table = _odds_against(self._weights[draw], self._quality[draw], self._openness[draw])
-            with np.errstate(over="ignore"):
-                return np.asarray(1 / (1 + np.exp(table)))
+            return _interpolated(self._weights[draw], self._quality[draw], self._openness[draw])
         pairs = np.indices((self._clubs, self._clubs)).reshape(2, -1)
         chunks, one = -(-pairs.shape[1] // _TIES_AT_ONCE), slice(draw, draw + 1)
         reverse = pairs[1] * self._clubs + pairs[0] if chunks == 1 else None
@@ -114,20 +112,25 @@ def _nodes(count: int) -> Floats:
     return np.cos(np.pi * (np.arange(count) + 0.5) / count)
 
 
-@compiled
-def _odds_against(weights: Floats, quality: Floats, openness: Floats) -> NDArray[np.float32]:
+@compiled_with()
+def _interpolated(weights: Floats, quality: Floats, openness: Floats) -> Singles:
     """`weights` are by cut, power of the openness and power of the gap, the highest first."""
     clubs = len(quality)
-    table, row = np.empty((len(weights), clubs, clubs), np.float32), np.empty(clubs)
+    gaps, both, against = np.empty(clubs**2), np.empty(clubs**2), np.empty(clubs**2)
+    for host in range(clubs):
+        for guest in range(clubs):
+            pair = np.uint64(host * clubs + guest)
+            gaps[pair], both[pair] = quality[host] - quality[guest], openness[host] + openness[guest]
+    table = np.empty((len(weights), clubs**2), np.float32)
     for cut in range(len(weights)):
-        for host in range(clubs):
-            row[:] = 0
-            for of_gap in weights[cut]:
-                for guest in range(clubs):
-                    gap, value = quality[host] - quality[guest], 0.0
-                    for power in range(_GAPS):
-                        value = value * gap + of_gap[power]
-                    row[guest] = row[guest] * (openness[host] + openness[guest]) + value
-            for guest in range(clubs):
-                table[cut, host, guest] = row[guest]
-    return table
+        against[:] = 0
+        for of_gap in weights[cut]:
+            for at in range(len(gaps)):
+                value = 0.0
+                for power in range(_GAPS):
+                    value = value * gaps[at] + of_gap[power]
+                against[at] = against[at] * both[at] + value
+        for at in range(len(gaps)):
+            log_odds = min(max(single(against[at]), single(-16)), single(16))
+            table[cut, at] = single(1) / (single(1) + exp(log_odds))
+    return table.reshape(-1, clubs, clubs)
