@@ -120,7 +120,10 @@ def _interpolated(weights: Floats, quality: Floats, openness: Floats) -> Singles
     for host in range(clubs):
         for guest in range(clubs):
             pair = np.uint64(host * clubs + guest)
-            gaps[pair], both[pair] = quality[host] - quality[guest], openness[host] + openness[guest]
+            gaps[pair], both[pair] = (
+                quality[host] - quality[guest],
+                openness[host] + openness[guest],
+            )
     table = np.empty((len(weights), clubs**2), np.float32)
     for cut in range(len(weights)):
         against[:] = 0

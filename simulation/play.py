@@ -23,6 +23,7 @@ from .streams import substream
 _SEASONS_IN_BLOCK = 4096
 _SCORELINES_IN_BLOCK = 2**24  # Bounds memory, and the wait after Ctrl-C, in the largest leagues.
 _MATCHES_AT_ONCE = 2048  # Enough for NumPy to work out several draws' rates in one go.
+_SEASONS_IN_TASK = 2**16  # Few enough to keep every core busy.
 _GOALS, _LOTS, _MOVING, _DECIDERS = range(4)
 
 
@@ -78,7 +79,8 @@ def play(
     one thread. The blocks depend on the seed alone, never on the threads.
     """
     wanted = range(len(strengths)) if draws is None else draws
-    in_task, quotas = _at_once(tournament), runs_by_draw(runs, len(strengths)).tolist()
+    quotas = runs_by_draw(runs, len(strengths)).tolist()
+    in_task = min(_at_once(tournament), _SEASONS_IN_TASK // (quotas[0] + 1) + 1)
     stopped = threading.Event()
 
     def work(first: int) -> None:

@@ -18,9 +18,10 @@ from ..data.load import SeasonLike, load_season
 from ..data.qualifying import COMPETITIONS
 from ..data.season import Season, Source
 from ..data.text_table import listed
+from ..simulation.associations import PARTS
 from ..simulation.openings import Progress, progress_of
 from .forecast import forecast
-from .forecasting.associations import PARTS, Competition, race, spot_statuses
+from .forecasting.associations import Competition, race, spot_statuses
 from .forecasting.projection import Inputs, Projection, Request, project, read_inputs
 from .run import Result, Run, check_numbers, command_line, stage
 

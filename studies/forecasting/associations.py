@@ -8,6 +8,7 @@ import pandas as pd
 from ...data.qualifying import COMPETITIONS
 from ...models.fit import INTERVAL, Method
 from ...models.strengths import Floats, Indices
+from ...simulation.associations import BIN, BINS, PARTS, SPOTS, Totals, add_points, count_places
 from ...simulation.bracket import Knockouts
 from ...simulation.earnings import Earnings
 from ...simulation.openings import Progress, entry_depths
@@ -16,11 +17,8 @@ from ...simulation.streams import substream
 from .outcomes import chance_rows, mean_of
 from .projection import Projection
 
-SPOTS = 2
 ZONE = "performance-spot"
-_SEASONS_AT_ONCE = 100_000
-PARTS = 1000  # Points are counted in thousandths, at which a coefficient is cut off.
-_BIN, _BINS = 10, 10_000  # For a coefficient's range: hundredths of a point, up to 100.
+_SEASONS_AT_ONCE = 200_000
 
 
 class Competition:
@@ -37,27 +35,23 @@ class Competition:
         self._size = len(codes)
         self._knockouts: dict[Method, Knockouts] = {}
 
-    def add_points(self, method: Method, batch: int, starts: Indices, totals: Indices) -> None:
+    def add_points(self, method: Method, draws: range, starts: Indices, totals: Totals) -> None:
         """To `totals`, by association and season. Each draw's seasons begin at its `starts`."""
         request, strengths = self.projection.inputs.request, self.projection.strengths[method]
-        seed = int(
-            substream(request.seed, COMPETITIONS.index(self._season.format.name)) >> np.uint64(1)
-        )
+        seed = int(substream(request.seed, COMPETITIONS.index(self._season.format.name))) >> 1
         if method not in self._knockouts:
             known = (self._season, self._bracket, self._progress)
             self._knockouts[method] = Knockouts(*known, strengths, seed, points=True)
 
         def watch(block: Block) -> None:
-            runs = self._knockouts[method].play(block, batch)
-            earned = np.rint((self._earnings.of(block.scorelines, runs) + runs.points) * PARTS)
-            first = starts[block.draw] + block.first
-            own = totals[:, first : first + earned.shape[1]]
-            for association, points in zip(self._of_club, earned.astype(totals.dtype), strict=True):
-                own[association] += points
+            runs = self._knockouts[method].play(block)
+            earned, first = self._earnings.of(block.scorelines, runs), starts[block.draw]
+            add_points(earned, runs.points, self._of_club, totals, first + block.first)
 
-        own_seed = int(substream(seed, batch) >> np.uint64(1))
-        size = {"runs": totals.shape[1], "seed": own_seed, "threads": request.threads}
-        play(self.projection.tournament, strengths, watch, **size)
+        tournament, threads = self.projection.tournament, request.threads
+        play(
+            tournament, strengths, watch, runs=request.runs, seed=seed, threads=threads, draws=draws
+        )
 
     def bounds(self) -> Floats:
         """The points that are already safe, and the most that could be reached."""
@@ -112,32 +106,26 @@ def race(
     runs: int,
     seed: int,
 ) -> tuple[dict[str, Floats], pd.DataFrame]:
-    """The competitions' seasons are joined one to one, a batch at a time."""
+    """The competitions' seasons are joined one to one, a few draws at a time."""
     draws = len(competitions[0].projection.strengths[method])
     clubs, start = entered["clubs"].to_numpy("i4"), (entered["qualifying"] * PARTS).to_numpy("i4")
-    hits, sums = np.zeros((2, draws * 2, len(clubs)), np.int64)
-    played, bins = np.zeros(draws * 2, np.int64), np.zeros((len(clubs), _BINS), np.int64)
-    for batch, first in enumerate(range(0, runs, _SEASONS_AT_ONCE)):
-        size = min(_SEASONS_AT_ONCE, runs - first)
-        quotas = runs_by_draw(size, draws)
-        totals = np.repeat(start[:, None], size, axis=1)
+    quotas = runs_by_draw(runs, draws)
+    halves = np.c_[quotas // 2, quotas - quotas // 2]
+    hits, sums = np.zeros((2, draws, 2, len(clubs)), np.int64)
+    bins, step = np.zeros((len(clubs), BINS), np.int64), max(1, _SEASONS_AT_ONCE // quotas[0])
+    for first in range(0, draws, step):
+        some = slice(first, first + step)
+        totals = np.repeat(start[:, None], quotas[some].sum(), axis=1)
+        starts = quotas.cumsum() - quotas - quotas[:first].sum()
         for each in competitions:
-            each.add_points(method, batch, quotas.cumsum() - quotas, totals)
-        totals //= clubs[:, None]
-        halves = np.c_[quotas // 2, quotas - quotas // 2].ravel()
-        half, played = np.repeat(np.arange(draws * 2), halves), played + halves
-        # Associations that are level to three decimals draw lots.
-        lots = np.random.default_rng([seed, batch]).integers(1024, size=totals.shape, dtype="i4")
-        best = np.argpartition((totals * 1024 + lots).T, -SPOTS, axis=1)[:, -SPOTS:]
-        np.add.at(hits, (half[:, None], best), 1)
-        for at, own in enumerate(totals):
-            sums[:, at] += np.bincount(half, own, draws * 2).astype(np.int64)
-            bins[at] += np.bincount(np.minimum(own // _BIN, _BINS - 1), minlength=_BINS)
+            each.add_points(method, range(draws)[some], starts, totals)
+        lots = substream(seed, len(COMPETITIONS), first)
+        count_places(totals, clubs, halves[some], lots, hits[some], sums[some], bins)
 
-    counted = played.reshape(draws, 2, 1)
-    mean = mean_of(sums.reshape(draws, 2, -1) / PARTS, counted, interval=method == "bayes")
+    counted = halves[..., None]
+    mean = mean_of(sums / PARTS, counted, interval=method == "bayes")
     lower, upper = (
-        (bins.cumsum(axis=1) >= q * runs).argmax(axis=1) * _BIN / PARTS for q in INTERVAL
+        (bins.cumsum(axis=1) >= q * runs).argmax(axis=1) * BIN / PARTS for q in INTERVAL
     )
     settled = bins.max(axis=1) == runs
     final = {
@@ -147,7 +135,7 @@ def race(
         "lower": np.where(settled, mean.probability, lower),
         "upper": np.where(settled, mean.probability, upper),
     }
-    return final, chance_rows(method, entered.index, {ZONE: hits.reshape(draws, 2, -1)}, counted)
+    return final, chance_rows(method, entered.index, {ZONE: hits}, counted)
 
 
 def spot_statuses(least: Floats, most: Floats) -> list[str]:
