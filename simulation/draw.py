@@ -5,6 +5,7 @@ The rules on associations tie the sets of pots together, so legal draws are the 
 """
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -14,6 +15,7 @@ from ..data.errors import CutlineError
 from ..data.season import Season
 from .draw_rules import Limits, limits_of, overcrowding
 from .draw_walk import Guests, correlation, walk
+from .play import available_cores
 from .pots import Clubs, pot_schedules, pot_sets
 from .programme import Programme
 from .rules import Schedule
@@ -55,7 +57,11 @@ class Draws:
 
 
 def legal_draws(
-    season: Season, count: int, seed: int, progress: Callable[[float], None] = lambda done: None
+    season: Season,
+    count: int,
+    seed: int,
+    progress: Callable[[float], None] = lambda done: None,
+    threads: int | None = None,
 ) -> Draws:
     """Draws from the uniform distribution over all that obey the pots and the format's draw rules.
 
@@ -65,7 +71,7 @@ def legal_draws(
     guest = _as_guests(*pot_schedules(season, 1, seed)[0][:2], limits)
     tolerance = _settle(guest, limits, substream(stream, 0)) or _solve(guest, limits, season)
 
-    def stops(count: int, sweeps: int, stream: np.uint64) -> Guests:
+    def stops(guest: Clubs, count: int, sweeps: int, stream: np.uint64) -> Guests:
         found, between = np.empty((count, *guest.shape), np.uint8), sweeps * guest.size
         most = max(count, _TRIAL_DRAWS) * between * _MOST_STEPS_FOR_A_LEGAL_ONE
         if walk(guest, limits, tolerance, between, most, stream, found)[1] < count * between:
@@ -75,13 +81,21 @@ def legal_draws(
 
     # The trial is also the burn-in. Where the rules leave little freedom, the stops move apart.
     for sweeps in _SWEEPS_BETWEEN_DRAWS:
-        measured = correlation(stops(_TRIAL_DRAWS, sweeps, substream(stream, 1, sweeps)))
+        measured = correlation(stops(guest, _TRIAL_DRAWS, sweeps, substream(stream, 1, sweeps)))
         if measured < MOST_CORRELATION / 2:
             break
-    parts = []
-    for first in range(0, count, _DRAWS_AT_ONCE):
-        parts.append(stops(min(_DRAWS_AT_ONCE, count - first), sweeps, substream(stream, 2, first)))
-        progress((first + len(parts[-1])) / count)
+
+    def branch(first: int) -> Guests:
+        own = substream(stream, 2, first)
+        return stops(guest.copy(), min(_DRAWS_AT_ONCE, count - first), sweeps, own)
+
+    parts, pool = [], ThreadPoolExecutor(threads or available_cores())
+    try:
+        for part in pool.map(branch, range(0, count, _DRAWS_AT_ONCE)):
+            parts.append(part)
+            progress(sum(map(len, parts)) / count)
+    finally:
+        pool.shutdown(cancel_futures=True)
     guests = np.concatenate(parts)
     if count > _TRIAL_DRAWS:
         measured = correlation(guests[: 10 * _DRAWS_AT_ONCE])

@@ -156,7 +156,7 @@ def draw(
 
     def sample(pots: Season, count: int) -> Draws:
         with stage("drawing", seconds) as progress:
-            drawn = legal_draws(pots, count, seed, progress)
+            drawn = legal_draws(pots, count, seed, progress, threads)
         if drawn.correlation > MOST_CORRELATION:
             notes.append(
                 f"The rules leave {pots.name} so little freedom that each schedule resembles the "
