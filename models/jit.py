@@ -15,16 +15,18 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Numba's literals are doubles, which would halve the seasons that one instruction works on.
 single: Any = np.float32
+# Nothing calls these from C, and that entry point would be one more copy to optimise.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def inlined(function: F) -> F:
     """For a step inside a loop, which then vectorises as a whole."""
-    return cast(F, numba.njit(error_model="numpy", forceinline=True)(function))
+    return cast(F, numba.njit(forceinline=True, **_OPTIONS)(function))
 
 
 def compiled(function: F) -> F:
     """To machine code that runs without the GIL and is kept on disk."""
-    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     keep_on_disk(dispatcher)
     return cast(F, dispatcher)
 

@@ -72,7 +72,7 @@ def _rank_by_keys(
 
     points, rank = np.empty((clubs, seasons), np.int32), np.empty((clubs, seasons), np.uint8)
     ties, level = np.empty((clubs * seasons // 2, 2), np.int64), np.empty(rank.size, np.uint8)
-    found = (0, 0)
+    filled = np.zeros(2, np.int64)
     blocks = -(-clubs // BLOCK)
     keys, pairs = np.zeros((blocks * BLOCK, LANES), np.uint32), network(blocks)
     for first in range(0, seasons, LANES):
@@ -89,8 +89,8 @@ def _rank_by_keys(
                 its_points[lane] = np.subtract(digit, offset)
         sort_rows(keys, pairs, lanes)
         _write_ranks(keys, club_bits, sizes, first, lanes, rank)
-        found = _note_ties(keys[:clubs], club_bits, first, lanes, ties, level, found)
-    return points, rank, ties[: found[0]], level, packed
+        _note_ties(keys[:clubs], club_bits, first, lanes, ties, level, filled)
+    return points, rank, ties[: filled[0]], level, packed
 
 
 @compiled
@@ -202,10 +202,10 @@ def _note_ties(
     lanes: int,
     ties: Ints,
     level: Bytes,
-    found: tuple[int, int],
-) -> tuple[int, int]:
-    """From sorted keys. `found` says how much of `ties` and of `level` is filled."""
-    of_club, (tie, end) = np.uint32((1 << club_bits) - 1), found
+    filled: Ints,
+) -> None:
+    """From sorted keys. `filled` says how much of `ties` and of `level` is in use."""
+    of_club, tie, end = np.uint32((1 << club_bits) - 1), filled[0], filled[1]
     nearest = np.full(lanes, 2**32 - 1, np.uint32)
     for row in range(1, len(keys)):
         above, own = keys[row - 1], keys[row]
@@ -225,4 +225,4 @@ def _note_ties(
                     level[end] = keys[each, lane] & of_club
                     end += 1
             top = row
-    return tie, end
+    filled[0], filled[1] = tie, end

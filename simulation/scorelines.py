@@ -158,7 +158,12 @@ def _cards(
 def _scaled(home: Factors, away: Factors, first: int, lanes: int) -> tuple[Floats, Floats, Floats]:
     """Some matches' factors, scaled so that the chances add up to 1; and the away ones' sums."""
     (shares, home_sums), (others, away_sums) = _part(home, first, lanes), _part(away, first, lanes)
-    scale = 1 / (home_sums * away_sums).sum(axis=0)
+    scale = np.empty(lanes)
+    for lane in range(lanes):
+        total = 0.0
+        for term in range(len(shares)):
+            total += home_sums[term, lane] * away_sums[term, lane]
+        scale[lane] = 1 / total
     for term in range(len(shares)):
         for goals in range(shares.shape[1]):
             for lane in range(lanes):
