@@ -17,9 +17,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A console may lack the letters of Qarabağ.
-    if not any(word.startswith("--scheduler") for word in sys.argv):
-        # Wherever Dask is installed, xarray spends half a second importing it.
-        sys.modules.setdefault("dask", None)  # type: ignore[arg-type]
 
     from ..data.errors import CutlineError
     from .app import app
