@@ -24,11 +24,16 @@ def inlined(function: F) -> F:
     return cast(F, numba.njit(forceinline=True, **_OPTIONS)(function))
 
 
-def compiled(function: F) -> F:
+def compiled(function: F, **options: Any) -> F:
     """To machine code that runs without the GIL and is kept on disk."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, **_OPTIONS, **options)(function)
     keep_on_disk(dispatcher)
     return cast(F, dispatcher)
+
+
+def summing(function: F) -> F:
+    """`compiled`, and free to add up floats in any order, so that such a sum vectorises."""
+    return compiled(function, fastmath={"reassoc"})
 
 
 def compiled_with(*borrowed: Any) -> Callable[[F], F]:

@@ -7,12 +7,13 @@ host. A bye is a tie against an imagined club that always loses.
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..data.format import KnockoutRound
-from ..models.jit import compiled
+from ..models.jit import compiled_with, inlined
 from ..models.strengths import Indices, Strengths
 from .bracket import Bytes, Rounds, count_depths
-from .streams import random_fraction, random_word, substream
+from .streams import random_word, substream
 
 _SEASONS_IN_BLOCK = 4000
 
@@ -37,18 +38,20 @@ class OpenDraw:
             stream = substream(self._seed, draw, first)
             seated = _seat(self._drawn, self._undrawn, self._seats, seasons, substream(stream, 0))
             depth = np.ones((clubs, seasons), np.uint8)
-            self._rounds.play(tables, seated, depth, substream(stream, 1), depth)
+            self._rounds.play(tables, seated.T.copy(), depth, substream(stream, 1), depth)
             count_depths(depth - 1, min(max(runs // 2 - first, 0), seasons), counts)
         return counts
 
 
-@compiled
+@compiled_with(random_word)
 def _seat(drawn: Indices, undrawn: Indices, seats: int, seasons: int, stream: np.uint64) -> Bytes:
-    nobody, seated = drawn.size + len(undrawn), np.empty((seats, seasons), np.uint8)
-    clubs, places = undrawn.copy(), np.arange(seats // 2)
+    """By season and seat."""
+    nobody, seated = drawn.size + len(undrawn), np.empty((seasons, seats), np.uint8)
+    clubs, places = undrawn.astype(np.uint32), np.arange(seats // 2).astype(np.uint32)
     for season in range(seasons):
         _shuffle(clubs, random_word(stream, 2 * season))
-        _shuffle(places, random_word(stream, 2 * season + 1))
+        if len(undrawn) < seats:  # Otherwise all the ties are alike.
+            _shuffle(places, random_word(stream, 2 * season + 1))
         taken = 0
         for tie, place in enumerate(places):
             if tie < len(drawn):
@@ -57,12 +60,12 @@ def _seat(drawn: Indices, undrawn: Indices, seats: int, seasons: int, stream: np
                 host, guest, taken = clubs[taken], nobody, taken + 1
             else:
                 host, guest, taken = clubs[taken], clubs[taken + 1], taken + 2
-            seated[2 * place, season], seated[2 * place + 1, season] = host, guest
+            seated[season, 2 * place], seated[season, 2 * place + 1] = host, guest
     return seated
 
 
-@compiled
-def _shuffle(items: Indices, stream: np.uint64) -> None:
-    for last in range(len(items) - 1, 0, -1):
-        other = int(random_fraction(stream, last) * (last + 1))
+@inlined
+def _shuffle(items: NDArray[np.uint32], stream: np.uint64) -> None:
+    for last in range(1, len(items)):
+        other = (random_word(stream, last) >> np.uint64(32)) * np.uint64(last + 1) >> np.uint64(32)
         items[last], items[other] = items[other], items[last]

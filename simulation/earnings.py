@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..data.format import Awards, Bracket
-from ..models.jit import compiled
+from ..models.jit import compiled, summing
 from ..models.strengths import Floats, Indices
 from .bracket import Bytes, Runs
 from .openings import entry_depths
@@ -82,18 +82,25 @@ def _earned(
     return earned
 
 
-@compiled
+@summing
 def add_by_outcome(
     scorelines: Scorelines, earned: Floats, matches: Indices, clubs: Indices, sums: Floats
 ) -> None:
     """Add to `sums`, by (match, club) pair and outcome: the seasons, and what the club earned."""
     for pair in range(len(matches)):
-        row, its, own = scorelines[matches[pair]], earned[clubs[pair]], sums[pair]
+        row, its = scorelines[matches[pair]], earned[clubs[pair]]
+        won = drawn = 0
+        if_won = if_drawn = if_lost = 0.0
         for season in range(len(row)):
-            x, y = np.uint8(row[season] >> 8), np.uint8(row[season])
-            outcome = np.uint8(x <= y) + np.uint8(x < y)
-            own[outcome, 0] += 1
-            own[outcome, 1] += its[season]
+            x, y = np.int64(row[season]) >> 8, np.int64(row[season]) & 255
+            won, drawn = won + (x > y), drawn + (x == y)
+            if_won += its[season] if x > y else 0.0
+            if_drawn += its[season] if x == y else 0.0
+            if_lost += its[season] if x < y else 0.0
+        counts, totals = (won, drawn, len(row) - won - drawn), (if_won, if_drawn, if_lost)
+        for outcome in range(3):
+            sums[pair, outcome, 0] += counts[outcome]
+            sums[pair, outcome, 1] += totals[outcome]
 
 
 @compiled
