@@ -15,8 +15,9 @@ from penaltyblog.models import create_dixon_coles_grid
 
 from cutline.models.elo import Field
 from cutline.models.ratings import opening_ratings
-from cutline.simulation.play import available_cores, season_tournament
+from cutline.simulation.play import season_tournament
 from cutline.simulation.rules import schedule_of
+from cutline.simulation.threads import available_cores
 from cutline.studies import fit
 from cutline.studies.fitting.families import strengths_of
 from cutline.studies.summaries.outlook import simulate

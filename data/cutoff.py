@@ -107,6 +107,8 @@ def pairings(season: Season) -> set[tuple[str, str]]:
 
 def _hidden(matches: pd.DataFrame, known: "pd.Series[bool]") -> pd.DataFrame:
     """League fixtures are set in advance. Who meets in a knockout round gives results away."""
+    if known.all():
+        return matches.reset_index(drop=True)
     hidden = matches.copy()
     hidden.loc[~known, [name for name in MATCH_COLUMNS if name not in _FIXTURE]] = np.nan
     return hidden[known | (matches["stage"] == "league")].reset_index(drop=True)

@@ -5,7 +5,6 @@ The rules on associations tie the sets of pots together, so legal draws are the 
 """
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -15,11 +14,11 @@ from ..data.errors import CutlineError
 from ..data.season import Season
 from .draw_rules import Limits, limits_of, overcrowding
 from .draw_walk import Guests, correlation, walk
-from .play import available_cores
 from .pots import Clubs, pot_schedules, pot_sets
 from .programme import Programme
 from .rules import Schedule
 from .streams import substream
+from .threads import in_threads
 
 POOL = 1000  # Enough schedules for their own luck to be lost in the simulation's.
 _WALK_STREAM = 2  # Apart from the other uses of the seed.
@@ -89,14 +88,7 @@ def legal_draws(
         own = substream(stream, 2, first)
         return stops(guest.copy(), min(_DRAWS_AT_ONCE, count - first), sweeps, own)
 
-    parts, pool = [], ThreadPoolExecutor(threads or available_cores())
-    try:
-        for part in pool.map(branch, range(0, count, _DRAWS_AT_ONCE)):
-            parts.append(part)
-            progress(sum(map(len, parts)) / count)
-    finally:
-        pool.shutdown(cancel_futures=True)
-    guests = np.concatenate(parts)
+    guests = np.concatenate(in_threads(branch, range(0, count, _DRAWS_AT_ONCE), threads, progress))
     if count > _TRIAL_DRAWS:
         measured = correlation(guests[: 10 * _DRAWS_AT_ONCE])
     return Draws(guests, limits.set_of, measured)

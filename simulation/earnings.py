@@ -92,7 +92,7 @@ def add_by_outcome(
         won = drawn = 0
         if_won = if_drawn = if_lost = 0.0
         for season in range(len(row)):
-            x, y = np.int64(row[season]) >> 8, np.int64(row[season]) & 255
+            x, y = row[season] >> 8, row[season] & 255
             won, drawn = won + (x > y), drawn + (x == y)
             if_won += its[season] if x > y else 0.0
             if_drawn += its[season] if x == y else 0.0

@@ -1,9 +1,7 @@
 """Plays a tournament many times over, on every core, and shows the seasons to a watcher."""
 
-import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,6 +17,7 @@ from .ranking import Tables, rank_seasons
 from .rules import Rules, Schedule, rules_of, schedule_of
 from .scorelines import Factors, Scorelines, draw_scorelines
 from .streams import substream
+from .threads import in_threads
 
 _SEASONS_IN_BLOCK = 4096
 _SCORELINES_IN_BLOCK = 2**24  # Bounds memory, and the wait after Ctrl-C, in the largest leagues.
@@ -89,21 +88,12 @@ def play(
                 return
             watch(block)
 
-    pool = ThreadPoolExecutor(threads or available_cores())
-    try:
-        list(pool.map(work, range(0, len(wanted), in_task)))
-    finally:
-        stopped.set()
-        pool.shutdown(cancel_futures=True)
+    in_threads(work, range(0, len(wanted), in_task), threads, stopped=stopped)
 
 
 def runs_by_draw(runs: int, draws: int) -> Indices:
     """As `play` shares them out: the first draws take what is left over."""
     return np.asarray(runs // draws + (np.arange(draws) < runs % draws))
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Turn(NamedTuple):

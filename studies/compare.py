@@ -238,9 +238,8 @@ def _with_draws(fit: Fit, draws: pd.DataFrame) -> Fit:
 def _outlooks(fits: Mapping[Variant, Fit], base: ThresholdsResult) -> dict[Variant, Outlook]:
     """Every variant takes the same seed, so that they differ by little more than their draws."""
     run, found = base.run, dict[Variant, Future[Outlook]]()
-    with ThreadPoolExecutor(
-        1
-    ) as aside:  # A summary takes one core, so the next simulation goes on.
+    # A summary takes one core, so the next simulation goes on beside it.
+    with ThreadPoolExecutor(1) as aside:
         for variant, fit in fits.items():
             if fit in base.fits.values():
                 found[variant] = aside.submit(_part_of, base, fit)

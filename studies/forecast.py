@@ -20,7 +20,7 @@ from ..simulation.rules import Schedule, schedule_of
 from ..simulation.sample import Sample, goals_of
 from ..simulation.scorelines import decode
 from ..simulation.standings import standings
-from .executing.local import in_threads
+from ..simulation.threads import in_threads
 from .fitting.leagues import Overrides, Signals
 from .forecasting.detail import Detail, Following, detail_of, in_detail, replayed_detail
 from .forecasting.europe import Europe, EuropeWatch

@@ -13,8 +13,9 @@ from ...models.fit import Method
 from ...models.scores import DIXON_COLES
 from ...models.strengths import Floats
 from ...simulation.rules import schedule_of
+from ...simulation.threads import Progress
 from ..executing.executor import Executor
-from ..executing.tasks import Progress, task_threads
+from ..executing.tasks import task_threads
 from ..fitting.families import METHODS, choose_method, choose_model
 from ..fitting.leagues import METHOD_OF, LeagueModel, LeagueOptions, league_model
 from .final_tables import TableCheck, check_table, checkpoints

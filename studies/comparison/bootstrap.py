@@ -16,7 +16,7 @@ from ...models.mle import fit_mle
 from ...models.scores import NUMPY
 from ...models.strengths import Floats
 from ...simulation.scorelines import decode
-from ..executing.local import in_threads
+from ...simulation.threads import in_threads
 from ..fitting.predictive import replay
 
 _FEWEST_REPLAYS, _MOST_REPLAYS = 200, 1000

@@ -9,7 +9,7 @@ from ...models.elo import RatedMatches
 from ...models.fit import Fit
 from ...models.scores import POISSON
 from ...models.strengths import Floats
-from ..executing.local import in_threads
+from ...simulation.threads import in_threads
 from ..fitting.families import fitted_rates
 from .psis import psis_loo
 

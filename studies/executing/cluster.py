@@ -13,7 +13,7 @@ import cloudpickle
 from distributed import KilledWorker
 
 from ...data.errors import CutlineError
-from .tasks import Outcome, Progress, gathered
+from ...simulation.threads import Outcome, Progress, gathered
 from .worker import VERSIONS
 
 SECONDS_FOR_A_FIRST_WORKER = 3.0

@@ -10,8 +10,8 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from ...data.errors import CutlineError
+from ...simulation.threads import Outcome, Progress
 from .local import Local
-from .tasks import Outcome, Progress
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -7,34 +7,20 @@ known to be, and works on meanwhile.
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import suppress
 from threading import Thread
 from typing import TYPE_CHECKING, Any
 
-from ...simulation.play import available_cores
-from .tasks import Outcome, Progress, gathered, run_alone
+from ...simulation.threads import Outcome, Progress, available_cores, gathered, in_threads
+from .tasks import run_alone
 
 if TYPE_CHECKING:
     from .helper import Helper
 
 SECONDS_FOR_A_HELPER = 8.0  # Of work still to do. With less, it would be ready too late.
 _LOST: Any = object()  # In place of the outcome of a task that a helper failed at.
-
-
-def in_threads(
-    work: Callable[[Any], Outcome],
-    parts: Sequence[Any],
-    threads: int | None,
-    progress: Progress = lambda done: None,
-) -> list[Outcome]:
-    """`work` on each of `parts`, in order. An error or Ctrl-C drops those that have not begun."""
-    with ThreadPoolExecutor(threads or available_cores()) as pool:
-        try:
-            return gathered(pool.map(work, parts), len(parts), progress)
-        finally:
-            pool.shutdown(cancel_futures=True)
 
 
 class Local:

@@ -1,14 +1,12 @@
 """What is the same for a task wherever it runs."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextvars import ContextVar
-from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-Outcome = TypeVar("Outcome")
-Progress = Callable[[float], None]
+from ...simulation.threads import Outcome
 
 _threads: ContextVar[int] = ContextVar("task_threads", default=1)
 _turn = threading.RLock()
@@ -30,11 +28,3 @@ def run_alone(task: Callable[[int], Outcome], number: int, threads: int = 1) -> 
             return task(number)
         finally:
             _threads.reset(token)
-
-
-def gathered(outcomes: Iterable[Outcome], count: int, progress: Progress) -> list[Outcome]:
-    found = []
-    for outcome in outcomes:
-        found.append(outcome)
-        progress(len(found) / count)
-    return found

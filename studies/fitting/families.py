@@ -16,7 +16,7 @@ from ...models.fit import Fit, Method
 from ...models.limits import check_limits
 from ...models.mle import fit_mle
 from ...models.strengths import Floats, Rates, Strengths
-from ...simulation.play import available_cores
+from ...simulation.threads import available_cores
 from ..run import stage
 from .leagues import METHOD_OF
 from .training import Training

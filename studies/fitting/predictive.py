@@ -14,7 +14,7 @@ from ...models.scores import NUMPY
 from ...models.strengths import HIGHEST_RATE, LOWEST_RATE, Floats, Rates
 from ...simulation.scorelines import Scorelines, decode, draw_scorelines, encode
 from ...simulation.streams import substream
-from ..executing.local import in_threads
+from ...simulation.threads import in_threads
 from .families import fitted_rates
 
 Goals = NDArray[np.int16]

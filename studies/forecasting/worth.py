@@ -17,7 +17,7 @@ from ...simulation.openings import Progress, entry_depths
 from ...simulation.play import Block
 from ...simulation.sample import Sample
 from ...simulation.streams import substream
-from ..executing.local import in_threads
+from ...simulation.threads import in_threads
 from .importance import in_date_order
 from .projection import Projection
 

@@ -52,9 +52,14 @@ def estimate(hits: Counts, cases: Counts, *, interval: bool) -> Estimate:
         starts = np.unique(np.arange(_BATCHES) * len(hits) // _BATCHES)
         misses = np.add.reduceat(draw_hits - probability * draw_cases, starts)
         mcse = np.sqrt(len(starts) * misses.var(axis=0, ddof=1)) / draw_cases.sum(axis=0)
+        if not interval or len(hits) < _FEWEST_DRAWS:
+            unknown = np.full(probability.shape, np.nan)
+            return Estimate(
+                probability, unknown, unknown, mcse, np.broadcast_to(unknown, draw_hits.shape)
+            )
         by_draw = _without_noise(hits, cases, probability)
     common = np.quantile(draw_cases, INTERVAL[0], axis=0) >= _FEWEST_CASES
-    by_draw = np.where(common & interval & (len(hits) >= _FEWEST_DRAWS), by_draw, np.nan)
+    by_draw = np.where(common, by_draw, np.nan)
     lower, upper = np.quantile(by_draw, INTERVAL, axis=0)
     # Far out in a tail, a few draws can hold all the exceptions and carry the mean past a quantile.
     lower, upper = np.minimum(lower, probability), np.maximum(upper, probability)
