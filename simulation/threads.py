@@ -6,8 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from typing import Any, TypeVar
 
+import numpy as np
+
 Outcome = TypeVar("Outcome")
 Progress = Callable[[float], None]
+
+_MEMORY_KEPT = 30 * 2**20  # Bytes. Above 32 MiB, glibc takes no notice.
 
 
 def available_cores() -> int:
@@ -25,6 +29,9 @@ def in_threads(
 
     An error or Ctrl-C drops those that have not begun, and sets `stopped` for those that have.
     """
+    # glibc gives freed memory back until it has seen a large array freed (mallopt(3)), and faulting
+    # each part's arrays in afresh can take a third of the time. This one is never touched.
+    np.empty(_MEMORY_KEPT, np.uint8)
     with ThreadPoolExecutor(threads or available_cores()) as pool:
         try:
             return gathered(pool.map(work, parts), len(parts), progress)
