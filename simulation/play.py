@@ -15,7 +15,7 @@ from .known import OPEN, Known, given_outcomes, nothing_known
 from .moving import Moving, play_out
 from .ranking import Tables, rank_seasons
 from .rules import Rules, Schedule, rules_of, schedule_of
-from .scorelines import Factors, Scorelines, draw_scorelines
+from .scorelines import Factors, Scorelines, draw_scorelines, first_deals
 from .streams import substream
 from .threads import in_threads
 
@@ -132,7 +132,8 @@ def _blocks(
                 )
             if isinstance(strengths, Moving):
                 play_out(strengths, draw, settled, substream(stream, _MOVING), scorelines)
-            tables = rank_seasons(scorelines, schedule, rules, substream(stream, _LOTS))
+            dealt = () if isinstance(strengths, Moving) else first_deals(end - first, middle)
+            tables = rank_seasons(scorelines, schedule, rules, substream(stream, _LOTS), dealt)
             if tournament.deciders:
                 toss = substream(stream, _DECIDERS)
                 play_deciders(tables, rules.group, tournament.deciders, toss)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..data.errors import CutlineError
 from ..models.jit import compiled, compiled_with
 from .rules import AGAINST, AWAY, DRAWN, FOR, HOME, LOST, OWN, WON, Rules, Schedule
-from .scorelines import Scorelines
+from .scorelines import Scorelines, Span
 from .sorting import BLOCK, LANES, Keys, network, sort_rows
 from .tiebreakers import break_ties
 
@@ -29,11 +29,20 @@ class Tables(NamedTuple):
 
 
 def rank_seasons(
-    scorelines: Scorelines, schedule: Schedule, rules: Rules, lots: np.uint64
+    scorelines: Scorelines,
+    schedule: Schedule,
+    rules: Rules,
+    lots: np.uint64,
+    telling: tuple[Span, ...] = (),
 ) -> Tables:
-    """Rank every column of `scorelines` (match, season). `lots` is the stream that draws lots."""
+    """Rank every column of `scorelines` (match, season). `lots` is the stream that draws lots.
+
+    If some `telling` seasons show every scoreline that each match has, only they are searched for
+    the highest.
+    """
+    searched = np.array(telling or [(0, scorelines.shape[1])])
     home, away, _ = schedule
-    points, rank, ties, level, packed = _rank_by_keys(scorelines, home, away, *rules)
+    points, rank, ties, level, packed = _rank_by_keys(scorelines, searched, home, away, *rules)
     break_ties(scorelines, home, away, *rules[:3], packed, ties, level, lots, points, rank)
     return Tables(points, rank)
 
@@ -41,6 +50,7 @@ def rank_seasons(
 @compiled_with(sort_rows)
 def _rank_by_keys(
     scorelines: Scorelines,
+    searched: Ints,
     home: Ints,
     away: Ints,
     scope: Ints,
@@ -50,7 +60,7 @@ def _rank_by_keys(
 ) -> tuple[NDArray[np.int32], Bytes, Ints, Bytes, int]:
     """Points, ranks, the ties and their clubs as `break_ties` takes them, and the steps applied."""
     clubs, seasons = len(group), scorelines.shape[1]
-    lowest, spans = _bounds(scorelines, home, away, worth, given)
+    lowest, spans = _bounds(scorelines, searched, home, away, worth, given)
     # The group leads the key, so that clubs of one group lie together, the first group on top.
     last_group, club_bits = max(group), _bits(clubs)
     points_shift = 32 - _bits((last_group + 1) * spans[0])
@@ -95,18 +105,24 @@ def _rank_by_keys(
 
 @compiled
 def _bounds(
-    scorelines: Scorelines, home: Ints, away: Ints, worth: Ints, given: NDArray[np.float64]
+    scorelines: Scorelines,
+    searched: Ints,
+    home: Ints,
+    away: Ints,
+    worth: Ints,
+    given: NDArray[np.float64],
 ) -> tuple[Ints, Ints]:
     """By step, a floor under every club's sum in these seasons, and how many values it can take."""
     steps, clubs = given.shape
     # By club and side: matches, and the most goals that it can have scored and conceded.
     reach = np.zeros((clubs, 2, 3), np.int64)
     for match in range(len(home)):
-        row = scorelines[match]
         most_home = most_away = np.uint16(0)
-        for season in range(len(row)):
-            most_home = max(most_home, row[season])
-            most_away = max(most_away, np.uint16(row[season] & 255))
+        for span in range(len(searched)):
+            row = scorelines[match, searched[span, 0] : searched[span, 1]]
+            for season in range(len(row)):
+                most_home = max(most_home, row[season])
+                most_away = max(most_away, np.uint16(row[season] & 255))
         x, y = np.int64(most_home >> 8), np.int64(most_away)
         for club, side, scored, conceded in ((home[match], HOME, x, y), (away[match], AWAY, y, x)):
             reach[club, side, FOR] += scored

@@ -22,6 +22,7 @@ from .streams import random_fraction, random_word
 Scorelines = NDArray[np.uint16]
 Factors = NDArray[np.float32]
 Floats = NDArray[np.float64]
+Span = tuple[int, int]  # Of seasons: the first, and the one after the last.
 Places = NDArray[np.uint32]
 
 # Its rounding adds as much noise to a match's share of home wins as 16,000 seasons would have.
@@ -60,6 +61,11 @@ def draw_scorelines(
                     size *= 2
                 cards = _cards(*factors, some, own, size)
                 _deal(cards, size, some, own, scorelines, first, end)
+
+
+def first_deals(seasons: int, middle: int) -> tuple[Span, Span]:
+    """Seasons that show each match's whole decks, and so every scoreline that it has."""
+    return (0, min(_MOST_CARDS, middle)), (middle, min(middle + _MOST_CARDS, seasons))
 
 
 @compiled

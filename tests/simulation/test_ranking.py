@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cutline.data.bundled import FOLDER
+from cutline.data.errors import CutlineError
 from cutline.simulation.ranking import rank_seasons
 from cutline.simulation.rules import rules_of, schedule_of
 from cutline.simulation.scorelines import encode
@@ -140,3 +141,9 @@ def test_before_the_last_matchday_uefa_ends_on_the_alphabet():
     )
     assert standings(finished)["team"].tolist() == ["Zulte", "Évian", "Aris"]
     assert standings(unfinished)["team"].tolist() == ["Aris", "Évian", "Zulte"]
+
+
+def test_points_that_no_key_can_hold_are_refused():
+    season = make_season([("A", "B", 1, 0)], adjustment=[0, 2**31])
+    with pytest.raises(CutlineError, match="too many matches"):
+        standings(season)

@@ -5,7 +5,7 @@ from scipy.stats import kstest
 
 from cutline.models.scores import DIXON_COLES
 from cutline.models.strengths import Rates
-from cutline.simulation.scorelines import decode, draw_scorelines
+from cutline.simulation.scorelines import decode, draw_scorelines, first_deals
 from cutline.simulation.streams import random_word, substream
 
 
@@ -87,3 +87,13 @@ def test_each_of_many_matches_is_dealt_from_its_own_deck():
 def test_nearby_parameters_give_nearly_the_same_seasons():
     before, after = (blocks([(1.6, 1.2)] * 20, rho, count=1, seasons=4000) for rho in (0.1, 0.12))
     assert 0.98 < np.mean((before[0] == after[0]) & (before[1] == after[1])) < 1
+
+
+@pytest.mark.parametrize(("seasons", "middle"), [(1, 0), (300, 130), (4000, 2000), (900, 900)])
+def test_the_first_deals_show_every_scoreline(seasons, middle):
+    rates = np.linspace(0.3, 6, 200)[None]
+    home, away = Rates(rates, rates[:, ::-1], DIXON_COLES, {"rho": np.zeros(1)}).factors()
+    drawn = np.empty((200, seasons), np.uint16)
+    draw_scorelines(home[0], away[0], np.arange(200), substream(1), drawn, middle)
+    shown = np.hstack([drawn[:, first:end] for first, end in first_deals(seasons, middle)])
+    assert list(map(set, shown)) == list(map(set, drawn))
