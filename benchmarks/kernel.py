@@ -5,16 +5,25 @@
 The baseline takes penaltyblog's score grids, has fixed parameters, and ranks on three keys. The
 kernel plays 1,000 posterior draws, ranks by all of UEFA's tie-breakers, and counts all that the
 report needs. Both include building their grids. Each figure is the best of five interleaved rounds.
+
+Growth is the time that a match takes on one core, in invented leagues of 16 rounds, as a ratio to
+that in the smallest.
 """
 
+import tempfile
 import time
 from dataclasses import replace
+from pathlib import Path
 
+import invented
 import numpy as np
 from penaltyblog.models import create_dixon_coles_grid
 
+from cutline.data.load import load_season
 from cutline.models.elo import Field
 from cutline.models.ratings import opening_ratings
+from cutline.models.scores import DIXON_COLES
+from cutline.models.strengths import Strengths
 from cutline.simulation.play import season_tournament
 from cutline.simulation.rules import schedule_of
 from cutline.simulation.threads import available_cores
@@ -87,6 +96,25 @@ def measure(name):
         print(f"  {label:<18}{speed:>12,.0f} seasons/s{speed / best['baseline, 1 core']:>7.1f}x")
 
 
+def seconds_a_match(clubs, folder, draws=50, runs=100_000):
+    random = np.random.default_rng(0)
+    field = invented.clubs(clubs, random)
+    invented.season(field, 16, 2025, random).to_csv(folder / "matches.csv", index=False)
+    (folder / "format.toml").write_text(invented.TIEBREAKERS + "zones.top8 = [1, 8]")
+    season, own, each = load_season(folder), np.tile(field["strength"], (draws, 1)), np.ones(draws)
+    strengths = Strengths(0.18 * each, 0.24 * each, own, own, DIXON_COLES, {"rho": 0 * each})
+    times = []
+    for _ in range(ROUNDS):
+        started = time.perf_counter()
+        simulate(season, season_tournament(season), strengths, runs=runs, seed=1, threads=1)
+        times.append(time.perf_counter() - started)
+    return min(times) / runs / len(season.fixtures)
+
+
 if __name__ == "__main__":
     for name in SEASONS:
         measure(name)
+    with tempfile.TemporaryDirectory() as folder:
+        times = {clubs: seconds_a_match(clubs, Path(folder)) for clubs in (32, 64, 128, 256)}
+    for clubs, seconds in times.items():
+        print(f"{clubs:>3} clubs{seconds * 1e9:>6.2f} ns a match{seconds / times[32]:>6.2f}x")
