@@ -3,7 +3,8 @@
 import runpy
 from pathlib import Path
 
-calibrate = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "calibration.py")["calibrate"]
+SCRIPT = Path(__file__).parents[2] / "benchmarks" / "calibration.py"
+calibrate = runpy.run_path(str(SCRIPT))["calibrate"]
 
 
 def test_true_parameters_and_curves_rank_evenly_among_the_draws():

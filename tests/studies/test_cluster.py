@@ -123,7 +123,7 @@ def test_a_league_backtest_is_the_same(cluster):
 
 
 def test_posteriors_are_the_same_in_a_calibration_run(cluster):
-    calibrate = runpy.run_path(ROOT / "benchmarks" / "calibration.py")["calibrate"]
+    calibrate = runpy.run_path(str(ROOT / "benchmarks" / "calibration.py"))["calibrate"]
     alone, shared = (calibrate("elo", 3, each, runs=0) for each in (None, cluster.client))
     pd.testing.assert_frame_equal(shared, alone, check_exact=True)
 
