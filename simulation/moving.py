@@ -43,17 +43,16 @@ def play_out(
 ) -> None:
     """Fill the programme's rows of `scorelines` (match, season), but for those that are `given`."""
     s, rho = strengths, strengths.parameters["rho"][draw]
-    programme = arranged(s.programme, random_word(stream, len(given)))
     if isinstance(s, Updating):
         ratings = opening_ratings(s, draw)
         moved = np.empty_like(ratings)
         rules = (s.stakes, s.constants, s.weight)
-        _update(programme, *rules, ratings, moved, rho, given, stream, scorelines)
+        _update(s.programme, *rules, ratings, moved, rho, given, stream, scorelines)
     else:
         quality, style = ((s.attack[draw] + sign * s.defence[draw]) / 2 for sign in (1, -1))
         clubs = np.stack([quality - s.need, style, s.points], axis=1)
         league = (s.intercept[draw] + s.home[draw] / 2, s.home[draw])
-        _drift(programme, s.stakes, s.constants, clubs, *league, rho, given, stream, scorelines)
+        _drift(s.programme, s.stakes, s.constants, clubs, *league, rho, given, stream, scorelines)
 
 
 def arranged(p: Programme, stream: np.uint64) -> Programme:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from ..data.season import Season
 from ..models.strengths import Indices, Strengths
 from .deciders import play_deciders
 from .known import OPEN, Known, given_outcomes, nothing_known
-from .moving import Moving, play_out
+from .moving import Moving, arranged, play_out
 from .ranking import Tables, rank_seasons
 from .rules import Rules, Schedule, rules_of, schedule_of
 from .scorelines import Factors, Scorelines, draw_scorelines, first_deals
@@ -119,6 +119,11 @@ def _blocks(
     for at, (draw, schedule, blocks) in enumerate(turns):
         if at % at_once == 0:
             to_draw = _factors(strengths, turns[at : at + at_once], known)
+        moving = None
+        if isinstance(strengths, Moving):
+            # One order for all its blocks, or more runs would average it out of the intervals.
+            order = arranged(strengths.programme, substream(seed, draw, 0, _MOVING, matches))
+            moving = replace(strengths, programme=order)
         for number, (first, end) in blocks:
             stream = substream(seed, draw, number)
             scorelines = np.empty((matches, end - first), np.uint16)
@@ -130,9 +135,9 @@ def _blocks(
                 draw_scorelines(
                     home[at % at_once], away[at % at_once], rows, goals, scorelines, middle
                 )
-            if isinstance(strengths, Moving):
-                play_out(strengths, draw, settled, substream(stream, _MOVING), scorelines)
-            dealt = () if isinstance(strengths, Moving) else first_deals(end - first, middle)
+            if moving is not None:
+                play_out(moving, draw, settled, substream(stream, _MOVING), scorelines)
+            dealt = first_deals(end - first, middle) if moving is None else ()
             tables = rank_seasons(scorelines, schedule, rules, substream(stream, _LOTS), dealt)
             if tournament.deciders:
                 toss = substream(stream, _DECIDERS)

@@ -190,3 +190,17 @@ def test_play_keeps_results_and_assumptions_and_ignores_the_threads(model):
     assert (x > y).all()
     assert len(set(x)) > 3
     assert scorelines[known.open].std(axis=1).all()
+
+
+def test_a_draw_keeps_one_order_of_loose_fixtures_however_many_seasons_it_plays(monkeypatch):
+    season, orders = league([("A", "B", 1, 0)]), []
+
+    def watched(strengths, *rest):
+        orders.append(tuple(strengths.programme.fixture))
+        moving.play_out(strengths, *rest)
+
+    monkeypatch.setattr("cutline.simulation.play.play_out", watched)
+    tournament = Tournament(rules_of(season), [schedule_of(season)], known_of(season))
+    play(tournament, hot("dynamic", season), lambda block: None, runs=20_000, seed=1, threads=1)
+    assert len(orders) > 2
+    assert len(set(orders[: len(orders) // 2])) == 1 and len(set(orders)) == 2
