@@ -2,12 +2,13 @@
 
 import hashlib
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import is_jitted
 
 from .code_cache import keep_on_disk
 
@@ -24,8 +25,15 @@ def inlined(function: F) -> F:
     return cast(F, numba.njit(forceinline=True, **_OPTIONS)(function))
 
 
-def compiled(function: F, **options: Any) -> F:
-    """To machine code that runs without the GIL and is kept on disk."""
+def compiled(function: F, *borrowed: Any, **options: Any) -> F:
+    """To machine code that runs without the GIL and is kept on disk.
+
+    Numba's cache notices a change only in a function's own file. So others go into its name: this
+    one, and each from which its file imports a compiled function, directly or not.
+    """
+    files = {__file__, *map(inspect.getfile, borrowed), *_imported_code(function)}
+    digest = hashlib.sha256(b"".join(sorted(Path(each).read_bytes() for each in files)))
+    function.__qualname__ += f"_{digest.hexdigest()[:12]}"
     dispatcher = numba.njit(nogil=True, **_OPTIONS, **options)(function)
     keep_on_disk(dispatcher)
     return cast(F, dispatcher)
@@ -37,18 +45,15 @@ def summing(function: F) -> F:
 
 
 def compiled_with(*borrowed: Any) -> Callable[[F], F]:
-    """`borrowed` is something from each other file whose code or layout the loop relies on.
+    """`borrowed` are further modules, or types, whose code or layout the loop relies on."""
+    return lambda function: compiled(function, *borrowed)
 
-    Numba's cache notices a change only in a function's own file, so the others go into its name.
-    """
-    files = [Path(inspect.getfile(getattr(each, "py_func", each))) for each in (inlined, *borrowed)]
-    digest = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
 
-    def compile_(function: F) -> F:
-        function.__qualname__ += f"_{digest}"
-        return compiled(function)
-
-    return compile_
+def _imported_code(function: Callable[..., Any]) -> Iterator[str]:
+    for each in function.__globals__.values():
+        if is_jitted(each) and each.py_func.__globals__ is not function.__globals__:
+            yield inspect.getfile(each.py_func)
+            yield from _imported_code(each.py_func)
 
 
 @inlined

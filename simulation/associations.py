@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..models.jit import compiled, compiled_with
+from ..models.jit import compiled
 from ..models.strengths import Floats, Indices
 from .bracket import Bytes
 from .streams import random_word
@@ -26,7 +26,7 @@ def add_points(
             own[season] += np.int32((its[season] + more[season]) * PARTS + 0.5)
 
 
-@compiled_with(random_word)
+@compiled
 def count_places(
     totals: Totals,
     clubs: NDArray[np.int32],

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..data.format import KnockoutRound
-from ..models.jit import compiled_with, inlined
+from ..models.jit import compiled, inlined
 from ..models.strengths import Indices, Strengths
 from .bracket import Bytes, Rounds, count_depths
 from .streams import random_word, substream
@@ -43,7 +43,7 @@ class OpenDraw:
         return counts
 
 
-@compiled_with(random_word)
+@compiled
 def _seat(drawn: Indices, undrawn: Indices, seats: int, seasons: int, stream: np.uint64) -> Bytes:
     """By season and seat."""
     nobody, seated = drawn.size + len(undrawn), np.empty((seasons, seats), np.uint8)

@@ -31,7 +31,7 @@ _NOISE_UNIT = (12 / 255) ** 0.5  # Gives 16 equally likely steps a variance of 1
 _MOST_GOALS = 99
 
 _clip_rho = numba.njit(inline="always")(clip_rho)
-_loop = compiled_with(form, dynamic, need, chances, Form, Stakes, Programme, clip_rho, random_word)
+_loop = compiled_with(form, dynamic, need, chances, Form, Stakes, Programme)
 
 
 def play_out(

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 from numpy.typing import NDArray
 
-from ..models.jit import compiled_with, exp, single
+from ..models.jit import compiled, exp, single
 from ..models.strengths import Floats, Indices, Singles, Strengths
 from .ties import POINTS, THROUGH, endings
 
@@ -112,7 +112,7 @@ def _nodes(count: int) -> Floats:
     return np.cos(np.pi * (np.arange(count) + 0.5) / count)
 
 
-@compiled_with()
+@compiled
 def _interpolated(weights: Floats, quality: Floats, openness: Floats) -> Singles:
     """`weights` are by cut, power of the openness and power of the gap, the highest first."""
     clubs = len(quality)

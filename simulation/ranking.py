@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..data.errors import CutlineError
-from ..models.jit import compiled, compiled_with
+from ..models.jit import compiled
 from .rules import AGAINST, AWAY, DRAWN, FOR, HOME, LOST, OWN, WON, Rules, Schedule
 from .scorelines import Scorelines, Span
 from .sorting import BLOCK, LANES, Keys, network, sort_rows
@@ -47,7 +47,7 @@ def rank_seasons(
     return Tables(points, rank)
 
 
-@compiled_with(sort_rows)
+@compiled
 def _rank_by_keys(
     scorelines: Scorelines,
     searched: Ints,
