@@ -75,6 +75,8 @@ def fit_league(
 ) -> tuple[Training, LeagueFit]:
     """Give the seasons whole. The `cutoff` is applied here, to every one of them."""
     season = known_at(whole, cutoff)
+    # Once it is cut, an undated copy could no longer be told from another season.
+    fit_on = [each for each in fit_on if not each.matches.equals(whole.matches)]
     others = distinct([season, *(other_known_at(each, whole, cutoff) for each in fit_on)])[1:]
     read = _in_their_rounds(season, cutoff)
     tracks = model.tracks([*others, read])

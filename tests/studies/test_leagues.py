@@ -85,6 +85,15 @@ def test_copies_and_later_seasons_teach_nothing():
     assert any("league-2021 is left out" in note for note in padded.notes)
 
 
+def test_an_undated_season_among_its_own_lessons_is_not_said_to_be_left_out():
+    matches = NOW.matches.assign(
+        date=NOW.matches["date"].mask(lambda days: days.notna()), matchday=np.arange(30) // 3 + 1.0
+    )
+    season, copy = (replace(NOW, matches=matches.copy()) for _ in range(2))
+    plain, padded = (forecast(season, fit_on=each, matchday=5, runs=100) for each in ([], [copy]))
+    assert padded.notes == plain.notes
+
+
 def test_a_copy_that_holds_more_is_refused_rather_than_ignored():
     moved = NOW.matches["date"] + pd.Timedelta(days=1)
     listed = replace(
