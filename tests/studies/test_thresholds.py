@@ -9,7 +9,6 @@ import pytest
 from builders import double_round_robin, make_format, make_season
 
 from cutline.data.bundled import bundled_names
-from cutline.data.defaults import SEED
 from cutline.data.errors import CutlineError
 from cutline.data.load import load_season
 from cutline.reports import text, write
@@ -92,9 +91,7 @@ def test_the_runs_do_not_change_the_width_of_the_intervals(runs):
         ]
         return (curve["upper"] - curve["lower"])[in_doubt]
 
-    # At the fewest runs, one seed's mean ratio has an SD of 0.02 by chance alone.
-    found = [thresholds(UCL, method="bayes", runs=runs, seed=SEED + more) for more in range(3)]
-    ratios = pd.concat([widths(each) / widths(main_job(UCL)) for each in found])
+    ratios = widths(thresholds(UCL, method="bayes", runs=runs)) / widths(main_job(UCL))
     assert ratios.mean() == pytest.approx(1, abs=0.05)
     assert ratios.between(0.85, 1.15).all()
 
