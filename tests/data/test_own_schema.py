@@ -187,7 +187,7 @@ def test_a_bad_row_is_named(league, refusal, row, words):
         ("stage,home,away\nleague,A,B\nlegaue,B,A\n", "row 3: stage 'legaue'"),
         ('home,away\n"A,B\nB,A\n', "row 2"),
         (b"PK\x03\x04 no workbook", "not a workbook"),
-        (gzip.compress(CLEAN.encode())[:40], "damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:40], "damaged"),
     ],
 )
 def test_a_bad_file_is_named(league, refusal, content, words):
