@@ -78,11 +78,11 @@ class Knockouts:
         self._openings = _as_swaps(progress.openings)
         self._known = [self._tie(season, strengths, tie) for tie in progress.ties]
 
-    def play(self, block: Block) -> Runs:
+    def play(self, block: Block, lap: int = 0) -> Runs:
         rank, real = block.tables.rank, self._progress.rank
         if real is not None:  # Where lots would decide a place, they have been drawn.
             rank = np.repeat(real[:, None], rank.shape[1], axis=1)
-        stream = substream(self._seed, STREAM, 0, block.draw, block.first)
+        stream = substream(self._seed, STREAM, lap, block.draw, block.first)
         return self.from_ranks(self.tables(block.draw), rank, stream)
 
     def from_ranks(self, tables: Singles, rank: Bytes, stream: np.uint64) -> Runs:

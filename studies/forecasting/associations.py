@@ -1,6 +1,7 @@
 """The coefficient points that each association has, may still earn, and earns in simulation."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,16 @@ from .projection import Projection
 
 ZONE = "performance-spot"
 _SEASONS_AT_ONCE = 200_000
+_SEASONS_IN_LAP = 4_000_000  # More would leave too few draws at once for all the cores.
+
+
+class Batch(NamedTuple):
+    """Some draws' share of one lap through all the draws."""
+
+    lap: int
+    runs: int  # In the whole lap.
+    draws: range
+    starts: Indices  # By draw: where its seasons begin among the batch's.
 
 
 class Competition:
@@ -35,8 +46,7 @@ class Competition:
         self._size = len(codes)
         self._knockouts: dict[Method, Knockouts] = {}
 
-    def add_points(self, method: Method, draws: range, starts: Indices, totals: Totals) -> None:
-        """To `totals`, by association and season. Each draw's seasons begin at its `starts`."""
+    def add_points(self, method: Method, batch: Batch, totals: Totals) -> None:
         request, strengths = self.projection.inputs.request, self.projection.strengths[method]
         seed = int(substream(request.seed, COMPETITIONS.index(self._season.format.name))) >> 1
         if method not in self._knockouts:
@@ -44,14 +54,13 @@ class Competition:
             self._knockouts[method] = Knockouts(*known, strengths, seed, points=True)
 
         def watch(block: Block) -> None:
-            runs = self._knockouts[method].play(block)
-            earned, first = self._earnings.of(block.scorelines, runs), starts[block.draw]
+            runs = self._knockouts[method].play(block, batch.lap)
+            earned, first = self._earnings.of(block.scorelines, runs), batch.starts[block.draw]
             add_points(earned, runs.points, self._of_club, totals, first + block.first)
 
         tournament, threads = self.projection.tournament, request.threads
-        play(
-            tournament, strengths, watch, runs=request.runs, seed=seed, threads=threads, draws=draws
-        )
+        lap, runs, draws, _ = batch
+        play(tournament, strengths, watch, runs=runs, seed=seed + lap, threads=threads, draws=draws)
 
     def bounds(self) -> Floats:
         """The points that are already safe, and the most that could be reached."""
@@ -109,20 +118,21 @@ def race(
     """The competitions' seasons are joined one to one, a few draws at a time."""
     draws = len(competitions[0].projection.strengths[method])
     clubs, start = entered["clubs"].to_numpy("i4"), (entered["qualifying"] * PARTS).to_numpy("i4")
-    quotas = runs_by_draw(runs, draws)
-    halves = np.c_[quotas // 2, quotas - quotas // 2]
     hits, sums = np.zeros((2, draws, 2, len(clubs)), np.int64)
-    bins, step = np.zeros((len(clubs), BINS), np.int64), max(1, _SEASONS_AT_ONCE // quotas[0])
-    for first in range(0, draws, step):
-        some = slice(first, first + step)
-        totals = np.repeat(start[:, None], quotas[some].sum(), axis=1)
-        starts = quotas.cumsum() - quotas - quotas[:first].sum()
-        for each in competitions:
-            each.add_points(method, range(draws)[some], starts, totals)
-        lots = substream(seed, len(COMPETITIONS), first)
-        count_places(totals, clubs, halves[some], lots, hits[some], sums[some], bins)
+    bins, counted = np.zeros((len(clubs), BINS), np.int64), np.zeros((draws, 2, 1), np.int64)
+    for lap, size in enumerate(runs_by_draw(runs, -(-runs // _SEASONS_IN_LAP)).tolist()):
+        quotas = runs_by_draw(size, draws)
+        halves, step = np.c_[quotas // 2, quotas - quotas // 2], _SEASONS_AT_ONCE // quotas[0] + 1
+        counted += halves[..., None]
+        for first in range(0, draws, step):
+            some = slice(first, first + step)
+            totals = np.repeat(start[:, None], quotas[some].sum(), axis=1)
+            starts = quotas.cumsum() - quotas - quotas[:first].sum()
+            for each in competitions:
+                each.add_points(method, Batch(lap, size, range(draws)[some], starts), totals)
+            lots = substream(seed, len(COMPETITIONS) + lap, first)
+            count_places(totals, clubs, halves[some], lots, hits[some], sums[some], bins)
 
-    counted = halves[..., None]
     mean = mean_of(sums / PARTS, counted, interval=method == "bayes")
     lower, upper = (
         (bins.cumsum(axis=1) >= q * runs).argmax(axis=1) * BIN / PARTS for q in INTERVAL

@@ -16,6 +16,7 @@ from cutline.reports import text
 from cutline.reports.views import files
 from cutline.simulation.openings import progress_of
 from cutline.studies import coefficients, cup, forecast
+from cutline.studies.forecasting import associations
 
 QUICK = {"method": "mle", "model": "elo", "runs": 4000}
 ROUNDS = {"last16": 16, "quarter-final": 8, "semi-final": 4, "final": 2, "winner": 1}
@@ -249,6 +250,17 @@ def test_coefficients_hand_out_every_point_and_two_places(tmp_path, three_season
     written(file, file.read_text() + "Total,19,0\n")
     with pytest.raises(CutlineError, match="TOTAL is no association"):
         coefficients(*three_seasons, qualifying=file)
+
+
+def test_a_long_race_is_played_in_fresh_laps(tmp_path, three_seasons, monkeypatch):
+    entered = pd.concat([season.clubs for season in three_seasons])["association"].value_counts()
+    entered.rename("clubs").to_frame().assign(points=0).to_csv(file := tmp_path / "qualifying.csv")
+    monkeypatch.setattr(associations, "_SEASONS_IN_LAP", 2000)
+    options = QUICK | {"qualifying": file, "as_of": "2024-12-01"}
+    one, three = (coefficients(*three_seasons, **options | {"runs": n}) for n in (2000, 6000))
+    assert three.chances["probability"].sum() == pytest.approx(2)
+    means = [each.coefficients.set_index("association")["expected"] for each in (one, three)]
+    assert 1e-3 < (means[0] - means[1]).abs().max() < 0.3
 
 
 @pytest.mark.parametrize(
