@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ..models.jit import compiled
 from ..models.strengths import Floats, Indices
-from .bracket import Bytes
+from .ranking import Bytes
 from .streams import random_word
 
 Totals = NDArray[np.int32]  # By association and season.

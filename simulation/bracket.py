@@ -17,10 +17,9 @@ from ..models.strengths import Floats, Indices, Singles, Strengths
 from .odds import Odds
 from .openings import Progress, entry_depths
 from .play import Block
+from .ranking import Bytes
 from .streams import random_word, substream
 from .ties import POINTS, THROUGH, endings
-
-Bytes = NDArray[np.uint8]
 
 STREAM = 2**40  # Where other streams of the seed have a draw's number.
 _LANES = 128  # Seasons seated together.

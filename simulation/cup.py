@@ -7,13 +7,13 @@ host. A bye is a tie against an imagined club that always loses.
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..data.format import KnockoutRound
-from ..models.jit import compiled, inlined
+from ..models.jit import compiled
 from ..models.strengths import Indices, Strengths
-from .bracket import Bytes, Rounds, count_depths
-from .streams import random_word, substream
+from .bracket import Rounds, count_depths
+from .ranking import Bytes
+from .streams import random_word, shuffle, substream
 
 _SEASONS_IN_BLOCK = 4000
 
@@ -49,9 +49,9 @@ def _seat(drawn: Indices, undrawn: Indices, seats: int, seasons: int, stream: np
     nobody, seated = drawn.size + len(undrawn), np.empty((seasons, seats), np.uint8)
     clubs, places = undrawn.astype(np.uint32), np.arange(seats // 2).astype(np.uint32)
     for season in range(seasons):
-        _shuffle(clubs, random_word(stream, 2 * season))
+        shuffle(clubs, random_word(stream, 2 * season))
         if len(undrawn) < seats:  # Otherwise all the ties are alike.
-            _shuffle(places, random_word(stream, 2 * season + 1))
+            shuffle(places, random_word(stream, 2 * season + 1))
         taken = 0
         for tie, place in enumerate(places):
             if tie < len(drawn):
@@ -62,10 +62,3 @@ def _seat(drawn: Indices, undrawn: Indices, seats: int, seasons: int, stream: np
                 host, guest, taken = clubs[taken], clubs[taken + 1], taken + 2
             seated[season, 2 * place], seated[season, 2 * place + 1] = host, guest
     return seated
-
-
-@inlined
-def _shuffle(items: NDArray[np.uint32], stream: np.uint64) -> None:
-    for last in range(1, len(items)):
-        other = (random_word(stream, last) >> np.uint64(32)) * np.uint64(last + 1) >> np.uint64(32)
-        items[last], items[other] = items[other], items[last]

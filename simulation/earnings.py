@@ -5,8 +5,9 @@ import numpy as np
 from ..data.format import Awards, Bracket
 from ..models.jit import compiled, summing
 from ..models.strengths import Floats, Indices
-from .bracket import Bytes, Runs
+from .bracket import Runs
 from .openings import entry_depths
+from .ranking import Bytes
 from .rules import Schedule
 from .scorelines import Scorelines
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..models.jit import compiled
 from ..models.strengths import Floats, Indices
-from .bracket import Bytes
+from .ranking import Bytes
 from .streams import random_fraction, random_word
 
 

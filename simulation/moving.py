@@ -17,7 +17,7 @@ from ..models.league.prospects import Drifting, Programme, Updating
 from ..models.scores import clip_rho
 from ..models.strengths import Floats, Indices, Singles
 from .scorelines import Scorelines
-from .streams import random_word
+from .streams import random_word, shuffle
 
 Moving = Drifting | Updating
 
@@ -71,10 +71,9 @@ def arranged(p: Programme, stream: np.uint64) -> Programme:
 def _shuffled_days(days: Floats, clubs: Indices, loose: Indices, stream: np.uint64) -> Floats:
     """Each takes the latest round in which both its clubs are free. Games in hand come first."""
     order, outings = loose.copy(), np.zeros(clubs.max() + 1, np.int64)
-    for at in range(len(loose)):
-        other = random_word(stream, at) % np.uint64(at + 1)
-        order[at], order[other] = order[other], order[at]
-        for club in clubs[loose[at]]:
+    shuffle(order, stream)
+    for match in loose:
+        for club in clubs[match]:
             outings[club] += 1
     busy = np.zeros((2 * outings.max(), len(outings)), np.bool_)
     from_end, sizes = np.zeros(len(days), np.int64), np.zeros(len(busy), np.int64)

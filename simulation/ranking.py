@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..data.errors import CutlineError
 from ..models.jit import compiled
 from .rules import AGAINST, AWAY, DRAWN, FOR, HOME, LOST, OWN, WON, Rules, Schedule
-from .scorelines import Scorelines, Span
+from .scorelines import Scorelines, Stretch
 from .sorting import BLOCK, LANES, Keys, network, sort_rows
 from .tiebreakers import break_ties
 
@@ -33,7 +33,7 @@ def rank_seasons(
     schedule: Schedule,
     rules: Rules,
     lots: np.uint64,
-    telling: tuple[Span, ...] = (),
+    telling: tuple[Stretch, ...] = (),
 ) -> Tables:
     """Rank every column of `scorelines` (match, season). `lots` is the stream that draws lots.
 

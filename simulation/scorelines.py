@@ -17,12 +17,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..models.jit import compiled, inlined
-from .streams import random_fraction, random_word
+from ..models.strengths import Floats
+from .streams import random_fraction, random_word, shuffle
 
 Scorelines = NDArray[np.uint16]
 Factors = NDArray[np.float32]
-Floats = NDArray[np.float64]
-Span = tuple[int, int]  # Of seasons: the first, and the one after the last.
+Stretch = tuple[int, int]  # Of seasons: the first, and the one after the last.
 Places = NDArray[np.uint32]
 
 # Its rounding adds as much noise to a match's share of home wins as 16,000 seasons would have.
@@ -63,7 +63,7 @@ def draw_scorelines(
                 _deal(cards, size, some, own, scorelines, first, end)
 
 
-def first_deals(seasons: int, middle: int) -> tuple[Span, Span]:
+def first_deals(seasons: int, middle: int) -> tuple[Stretch, Stretch]:
     """Seasons that show each match's whole decks, and so every scoreline that it has."""
     return (0, min(_MOST_CARDS, middle)), (middle, min(middle + _MOST_CARDS, seasons))
 
@@ -78,7 +78,8 @@ def _deal(
     first: int,
     end: int,
 ) -> None:
-    order, flat = _shuffled(size, random_word(stream, len(scorelines))), cards.ravel()
+    order, flat = np.arange(size, dtype=np.uint32), cards.ravel()
+    shuffle(order, random_word(stream, len(scorelines)))
     deck, places = np.empty(2 * size, np.uint16), np.empty(size, np.uint32)
     for lane, row in enumerate(rows):
         chance = random_word(stream, row)
@@ -103,16 +104,6 @@ def _pick_up(
         deck[i] = cards[places[i]]
     for i in range(size):
         deck[np.uint64(size + i)] = deck[i]
-
-
-@compiled
-def _shuffled(size: int, stream: np.uint64) -> Places:
-    order = np.zeros(size, np.uint32)
-    for i in range(size):
-        other = int(random_fraction(stream, i) * (i + 1))
-        order[i] = order[other]
-        order[other] = i
-    return order
 
 
 @compiled

@@ -1,6 +1,9 @@
 """Random numbers by counter (SplitMix64), so that no result depends on which thread ran."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ..models.jit import compiled
 
@@ -20,6 +23,13 @@ def random_word(stream: np.uint64, counter: int) -> np.uint64:
 def random_fraction(stream: np.uint64, counter: int) -> float:
     """Uniform on [0, 1)."""
     return np.int64(random_word(stream, counter) >> np.uint64(11)) * 2.0**-53
+
+
+@compiled
+def shuffle(items: NDArray[Any], stream: np.uint64) -> None:
+    for last in range(1, len(items)):
+        other = np.uint32(random_fraction(stream, last) * (last + 1))
+        items[last], items[other] = items[other], items[last]
 
 
 def substream(stream: int | np.uint64, *path: int) -> np.uint64:

@@ -11,7 +11,7 @@ from .streams import random_fraction, random_word
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 # Indices are unsigned wherever they can be, which spares each look-up a test for a negative one.
-Counts = NDArray[np.uint32]
+Unsigned = NDArray[np.uint32]
 
 _MATCH, _RIVAL, _SIDE = range(3)
 
@@ -106,7 +106,7 @@ def _restarts(scope: Ints, worth: Ints) -> NDArray[np.bool_]:
 
 
 @compiled
-def _diaries(home: Ints, away: Ints, clubs: int) -> tuple[Counts, Counts]:
+def _diaries(home: Ints, away: Ints, clubs: int) -> tuple[Unsigned, Unsigned]:
     """Match, opponent and side, by entry, club after club; and where each club's entries begin."""
     starts = np.zeros(clubs + 1, np.uint32)
     for match in range(len(home)):
@@ -128,8 +128,8 @@ def _diaries(home: Ints, away: Ints, clubs: int) -> tuple[Counts, Counts]:
 def _sum(
     scorelines: Scorelines,
     season: np.uint64,
-    diary: Counts,
-    starts: Counts,
+    diary: Unsigned,
+    starts: Unsigned,
     worth: Ints,
     step: int,
     club: int,
@@ -149,7 +149,7 @@ def _sum(
 
 
 @inlined
-def _split(level: Counts, count: int, value: Floats, place: Counts, drop: Counts) -> bool:
+def _split(level: Unsigned, count: int, value: Floats, place: Unsigned, drop: Unsigned) -> bool:
     """Move each club down past those that were level with it and have more. Says if any moved."""
     for i in range(count):
         club, beaten_by, known = level[i], 0, True
@@ -167,7 +167,7 @@ def _split(level: Counts, count: int, value: Floats, place: Counts, drop: Counts
 
 
 @inlined
-def _keep_level(level: Counts, count: int, place: Counts, sharing: Counts) -> int:
+def _keep_level(level: Unsigned, count: int, place: Unsigned, sharing: Unsigned) -> int:
     """Keep, at the front of `level`, those of its first `count` clubs that share a place."""
     for i in range(count):
         sharing[place[level[i]]] = 0

@@ -54,8 +54,8 @@ def by_zone(needs: Needs, lines: list[Line]) -> list[Need]:
     others = needs.matches
     clear = others[(others["root_for"] != "") & (others["swing"] >= LEAST_SWING)]
     biggest = clear.groupby("zone").head(_MOST_MATCHES)
-    tables = (needs.results, needs.totals, needs.goal_difference, biggest)
-    records = [needs.needed.to_dict("records"), *map(_records, tables)]
+    tables = (needs.needed, needs.results, needs.totals, needs.goal_difference, biggest)
+    records = [table.to_dict("records") for table in tables]
     found = []
     for line in lines:
         needed, results, totals, margins, matches = (
@@ -127,12 +127,6 @@ def standing(projection: Projection, standings: pd.DataFrame, team: str) -> str:
         about = filter(None, (venue, when(each), remarks.get(index)))
         remaining.append(f"{opponent} ({', '.join(about)})")
     return f"{now} Remaining: {words.listed(remaining)}."
-
-
-def _records(table: pd.DataFrame) -> list[Row]:
-    """Several times faster than `to_dict`, which takes text out one cell at a time."""
-    names, columns = list(table), [column.tolist() for _, column in table.items()]
-    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _total(row: Row) -> str:

@@ -10,11 +10,12 @@ from ...data.assume import DRAW
 from ...data.format import Bracket
 from ...models.fit import Method
 from ...models.strengths import Floats, Indices
-from ...simulation.bracket import STREAM, Bytes, Knockouts
+from ...simulation.bracket import STREAM, Knockouts
 from ...simulation.earnings import Earnings, add_by_outcome
 from ...simulation.known import outcomes as outcomes_of
 from ...simulation.openings import Progress, entry_depths
 from ...simulation.play import Block
+from ...simulation.ranking import Bytes
 from ...simulation.sample import Sample
 from ...simulation.streams import substream
 from ...simulation.threads import in_threads
