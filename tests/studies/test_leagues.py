@@ -69,7 +69,7 @@ def test_hot_seasons_spread_wider_than_cold_and_the_command_says_which():
 def test_the_seed_moves_a_forecast_of_undated_fixtures_by_noise_alone():
     matches = NOW.matches.copy()
     matches.loc[18:, ["date", "home_goals", "away_goals"]] = np.nan
-    options = {"fit_on": LAST, "constants": {"need": 1}, "runs": 20_000}
+    options = {"fit_on": LAST, "constants": {"need": 1}, "runs": 100_000}
     points = [
         forecast(replace(NOW, matches=matches), **options, seed=seed).tables["points"].mean("run")
         for seed in range(3)
