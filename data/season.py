@@ -33,6 +33,7 @@ MATCH_COLUMNS = {
     "away_goals": "float64",
     "neutral": "bool",
     **dict.fromkeys(["home_xg", "away_xg", "home_red", "away_red"], "float64"),
+    **dict.fromkeys(["home_shots", "away_shots"], "float64"),
     **dict.fromkeys(["home_odds", "draw_odds", "away_odds"], "float64"),
     **dict.fromkeys(["leg", "home_goals_aet", "away_goals_aet"], "float64"),
     "advanced": "str",

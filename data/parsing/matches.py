@@ -21,6 +21,7 @@ from .stages import Round, parse_round
 _NUMBERS = {
     **dict.fromkeys(["home_xg", "away_xg"], cells.bounded(0, 30)),
     **dict.fromkeys(["home_red", "away_red"], cells.bounded(0, 11, whole=True)),
+    **dict.fromkeys(["home_shots", "away_shots"], cells.bounded(0, 200, whole=True)),
     **dict.fromkeys(["home_odds", "draw_odds", "away_odds"], cells.bounded(1, 100_000)),
     "neutral": cells.flag,
 }

@@ -1,4 +1,4 @@
-"""football-data.co.uk: results, red cards, xG and odds, from 1993/94."""
+"""football-data.co.uk: results, shots, red cards, xG and odds, from 1993/94."""
 
 import numpy as np
 
@@ -17,6 +17,8 @@ _HEADINGS = {
     "away_goals": ["ftag", "ag"],
     "home_xg": ["hxg"],
     "away_xg": ["axg"],
+    "home_shots": ["hs"],
+    "away_shots": ["as"],
     "home_red": ["hr"],
     "away_red": ["ar"],
 }

@@ -26,6 +26,7 @@ MATCHES: Headings = {
         "goals goal score teamgoals teamgoal teamscore",
     ),
     **_sides("_xg", "hxg xg1", "axg xg2", "xg"),
+    **_sides("_shots", "", "", "shots totalshots"),  # Here HS and AS may be the scores.
     **_sides("_red", "hr", "ar", "red reds redcards"),
     **_sides("_goals_aet", "aethgoal", "aetvgoal", "goalsaet"),
     **_sides("_odds", "", "", "odds"),

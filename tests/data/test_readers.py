@@ -140,6 +140,19 @@ def test_expected_goals(league, layout):
     assert league(LAYOUTS[layout]).results.loc[0, ["home_xg", "away_xg"]].tolist() == [1.5, 0.5]
 
 
+@pytest.mark.parametrize(
+    ("header", "shots"),
+    [
+        ("Div,HomeTeam,AwayTeam,FTHG,FTAG,HS,AS", [14, 9]),
+        ("competition,home,away,hg,ag,Home Shots,Shots away", [14, 9]),
+        ("competition,home,away,hg,ag,HS,AS", [-1, -1]),
+    ],
+)
+def test_shots_are_read_where_a_heading_can_mean_nothing_else(league, header, shots):
+    season = league(f"{header}\nE0,Ajax,Celtic,2,1,14,9\nE0,Celtic,Ajax,,,,\n")
+    assert season.results.loc[0, ["home_shots", "away_shots"]].fillna(-1).tolist() == shots
+
+
 def test_closing_odds_come_first_and_others_are_noted(league):
     season = league(LAYOUTS["football-data"])
     odds = season.matches[["home_odds", "draw_odds", "away_odds"]].to_numpy().tolist()
