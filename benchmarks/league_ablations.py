@@ -37,6 +37,7 @@ DYNAMIC = {
     "draws down-weighted": {"draw_weight": 1},
     "lasting error of xG": {"xg_sd": 0},
 }
+NO_REACTION = dict.fromkeys(["goals_reaction", "xg_reaction", "shots_reaction"], 0)
 USUAL = float(np.mean(USUAL_GOALS))
 
 

@@ -43,9 +43,14 @@ GUESSES = {
     | {"xg_weight": 2.8, "goals_weight": 0.8, "red_weight": 0.7}
     | {"xg_slope": 0.8, "xg_sd": 0.05, "xg_keep": 0.8}
     | {"odds_slope": 1, "odds_sd": 0.05, "odds_total_sd": 0.06, "odds_lopsided": 2}
-    | {"market_sd": 0.04},
+    | {"shots_weight": 8, "overlap": 0.7, "shots_slope": 0.5, "shots_home": 0.8}
+    | {"goals_reaction": 0.005, "xg_reaction": 0.005, "shots_reaction": 0.01},
 }
-SIGNAL_SETS = {"form": ["goals", "goals,xg"], "dynamic": ["goals", "goals,xg", "goals,xg,odds"]}
+WITHOUT_SHOTS = ["goals", "goals,xg", "goals,xg,odds"]
+SIGNAL_SETS = {
+    "form": WITHOUT_SHOTS[:2],
+    "dynamic": WITHOUT_SHOTS + [f"shots,{each}" for each in WITHOUT_SHOTS],
+}
 OPTIONAL = ("importance", "congestion")  # Kept only if they gain two standard errors.
 # Left alone, the fit switches these mechanisms of `form` all but off.
 ALIVE = {"tilt_share": (0.05, 1), "ceiling": (0.1, 5), "streak_cap": (1.2, 5)}
@@ -63,8 +68,8 @@ class Trial:
     """The training seasons under one set of signals."""
 
     def __init__(self, signals):
-        # The oldest seasons have goals alone.
-        first = 1993 if signals == "goals" else 2009
+        # The oldest seasons have goals alone, and shots from 2000/01.
+        first = {"goals": 1993, "shots,goals": 2000}.get(signals, 2009)
         seasons = [with_xg(each) for each in seasons_before(FIRST_TEST_YEAR, english_from=first)]
         self.signals, self.campaigns = signals, campaigns_of(seasons, signals.split(","), True)
         self.scored = [
@@ -157,7 +162,10 @@ def fit_form(trials):
 
 def fit_dynamic(trials):
     """Narrowing changes no outcome, so it is fitted last, by the likelihood of the scores."""
-    constants = fit("dynamic", trials, {"narrowing": 0.0}, GUESSES["dynamic"])
+    # Single matches hardly show the market's lasting error. They would halve it, and leave the
+    # intervals for final points too narrow (`leagues.py seasons --train`).
+    held = {"narrowing": 0.0, "market_sd": 0.055}
+    constants = fit("dynamic", trials, held, GUESSES["dynamic"])
     return constants._replace(narrowing=narrowing(trials, constants))
 
 
@@ -190,4 +198,4 @@ if __name__ == "__main__":
     fitted = fit_form(trials) if model == "form" else fit_dynamic(trials)
     write(model, fitted)
     for trial in trials:
-        print(f"{trial.signals:<15}{len(trial.goals):>7} matches {trial.scores(fitted).mean():.5f}")
+        print(f"{trial.signals:<20}{len(trial.goals):>7} matches {trial.scores(fitted).mean():.5f}")

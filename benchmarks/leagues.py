@@ -13,7 +13,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-from league_ablations import DYNAMIC, FORM, REBUILT
+from league_ablations import DYNAMIC, FORM, NO_REACTION, REBUILT
 from league_baselines import numpy_hot_seasons, penaltyblog_weekly
 from league_data import (
     FIRST_TEST_YEAR,
@@ -40,8 +40,9 @@ from cutline.studies import backtest
 from cutline.studies.summaries.outlook import simulate
 
 YEARS = range(2015, FIRST_TEST_YEAR) if "--train" in sys.argv else range(FIRST_TEST_YEAR, 2026)
-GOALS, XG, ALL = "goals", "goals,xg", "goals,xg,odds"
-OURS = [("form", GOALS), ("form", XG), ("dynamic", GOALS), ("dynamic", XG), ("dynamic", ALL)]
+GOALS, XG, ODDS, ALL = "goals", "goals,xg", "goals,xg,odds", "goals,xg,shots,odds"
+OURS = [("form", GOALS), ("form", XG)]
+OURS += [("dynamic", each) for each in (GOALS, XG, ODDS, "goals,shots", "goals,xg,shots", ALL)]
 ROUNDS, RUNS, DRAWS = (0, 10, 19, 30), 2048, 128
 
 
@@ -101,7 +102,7 @@ def matches():
         f"\nFiveThirtyEight: {theirs[shared].mean():.5f} on {shared.sum()} Premier League matches"
     )
     for name, column in table[shared].items():
-        print(f"  {name:<24}{column.mean():.5f}  {gap(column - theirs[shared])}")
+        print(f"  {name:<30}{column.mean():.5f}  {gap(column - theirs[shared])}")
 
 
 def ablation():
@@ -111,12 +112,16 @@ def ablation():
         | {name: ours("form", XG, walk=other) for name, other in REBUILT.items()}
         | {"xG": ours("form", GOALS)},
         ("dynamic", XG): {name: ours("dynamic", XG, given) for name, given in DYNAMIC.items()},
+        ("dynamic", ALL): {
+            "shots": ours("dynamic", ODDS),
+            "reaction": ours("dynamic", ALL, NO_REACTION),
+        },
     }
     top = results()["league"] == "E0"
     for (model, signals), scores in changed.items():
-        print(f"{f'{model} {signals} without':<34}{'Premier League':<22}Six leagues")
+        print(f"{f'{model} {signals} without':<38}{'Premier League':<22}Six leagues")
         for name, lost in pd.DataFrame(scores).sub(ours(model, signals), axis=0).items():
-            print(f"  {name:<32}{gap(lost[top]):<22}{gap(lost)}")
+            print(f"  {name:<36}{gap(lost[top]):<22}{gap(lost)}")
 
 
 @cache
@@ -172,7 +177,7 @@ def seasons():
             )
             covered = " ".join(f"{share:.1%}" for share in rows.groupby("rounds")["covered"].mean())
             means = rows[["covered", "stated", "crps"]].mean()
-            print(f"  {name:<28}{covered}", "  all {:.1%} of {:.1%}  {:.3f}".format(*means))
+            print(f"  {name:<34}{covered}", "  all {:.1%} of {:.1%}  {:.3f}".format(*means))
         relegation[name] = rows[rows["promoted"] & (rows["rounds"] == 0)]
     print(
         "Promoted clubs before the season, by their chance of relegation: expected, and relegated"
@@ -182,7 +187,7 @@ def seasons():
         for band, some in (*bands, ("all", rows)):
             chance = some["chance"]
             print(
-                f"  {name:<28}{band!s:<16}{len(some):>4} clubs {chance.sum():>6.1f} ± "
+                f"  {name:<34}{band!s:<16}{len(some):>4} clubs {chance.sum():>6.1f} ± "
                 f"{np.sqrt(chance @ (1 - chance)):.1f} {some['relegated'].sum():>4}"
             )
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from builders import make_format, make_season
 
+from cutline.data.choices import SIGNALS
 from cutline.data.season import MATCH_COLUMNS
 from cutline.models.league.constants import constants_of
-from cutline.models.league.evidence import SIGNALS
 from cutline.models.league.lineage import campaigns_of
 from cutline.models.league.walk import walk
 

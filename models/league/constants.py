@@ -19,6 +19,7 @@ NEVER = 1e9  # Matches.
 Share = Annotated[float, 0, 1]
 Spread = Annotated[float, 0, 0.5]
 Gap = Annotated[float, -1, 1]
+Reaction = Annotated[float, 0, 0.05]
 Days = Annotated[float, 7, 100_000]
 
 
@@ -64,16 +65,23 @@ class Dynamic(NamedTuple):
     inner_lines: Share  # What a line is worth, if it is neither the highest nor the lowest.
     draw_weight: Share  # Of a draw, in what it says of the gap between two sides.
     xg_weight: Annotated[float, 0, 10]  # Against that of goals alone.
-    goals_weight: Share  # Of goals, in a match whose xG is read too.
-    red_weight: Share  # Of both, if that match had a red card.
+    shots_weight: Annotated[float, 0, 30]
+    overlap: Share  # What each of those two weights keeps, in a match that has both.
+    goals_weight: Share  # Of goals, in a match whose xG or shots are read too.
+    red_weight: Share  # Of all three, if that match had a red card.
     xg_slope: Annotated[float, 0.5, 1.5]  # How much of a gap in quality shows in xG.
-    xg_sd: Spread  # How far a club's xG lastingly overrates or underrates it.
+    shots_slope: Annotated[float, 0.1, 1.5]  # And in shots.
+    shots_home: Annotated[float, 0, 2]  # How much of home advantage does.
+    xg_sd: Spread  # How far a club's xG and shots lastingly overrate or underrate it.
     xg_keep: Share
     odds_slope: Annotated[float, 0.5, 1.5]  # How much of a gap shows in the odds.
     odds_sd: Annotated[float, 0.005, 5]  # One match's noise, in the lead that its odds imply.
     odds_total_sd: Annotated[float, 0.005, 5]  # And in the scoring that they imply.
     odds_lopsided: Annotated[float, 0, 20]  # Both variances grow by this, times the lead squared.
     market_sd: Spread  # The market's error about a club, which lasts a season.
+    goals_reaction: Reaction  # How far a surprise in a match with odds moves both clubs' spells,
+    xg_reaction: Reaction  # beyond what the filter learns from it.
+    shots_reaction: Reaction
     promoted: Gap  # As in `Form`, but each league goes on to learn its own.
     promoted_lower: Gap
     relegated: Gap

@@ -25,10 +25,10 @@ from .track import Track
 # The state starts with the league's own numbers. The offsets are by how much a source's xG, and the
 # totals that odds imply, run above goals. RISEN and FALLEN are the usual level of a new club.
 SCORING, HOME, XG_OFFSET, ODDS_OFFSET, RISEN, FALLEN, LEAGUE = range(7)
-# Then come these for each club in turn. The last two are by how much its xG, and the bookmakers'
-# view of it, overrate its quality.
+# Then come these for each club in turn. The last two are by how much its xG and shots, and the
+# bookmakers' view of it, overrate its quality.
 LEVEL, SPELL, STYLE, XG_ERROR, MARKET_ERROR, PER_CLUB = range(6)
-_GOALS, _XG, _ODDS = range(3)
+_GOALS, _XG, _SHOTS, _ODDS = range(4)
 DRIFT_DAYS = 100
 _OUTLIER = 8  # A reading counts as at most this many SDs from what was expected.
 
@@ -149,8 +149,9 @@ def _filter(
         for match in range(first, end):
             if not np.isnan(e.market[match, 0]):
                 _read_odds(e, match, keener[match], c, mean, covariance, row, shared)
-            for signal in range(_GOALS if np.isnan(e.xg[match, 0]) else _XG, -1, -1):
-                _read_score(e, match, signal, keener[match], c, mean, covariance, row, shared)
+            for signal in range(_SHOTS, -1, -1):
+                if not np.isnan(_counts(e, signal)[match, 0]):
+                    _read_score(e, match, signal, keener[match], c, mean, covariance, row, shared)
         first, step = end, step + 1
 
 
@@ -190,21 +191,28 @@ def _read_score(
     row: Floats,
     shared: Floats,
 ) -> None:
-    """In goals or xG. Two Poisson counts are a binomial split and, apart from it, a Poisson sum."""
-    home, away = e.xg[match] if signal == _XG else e.goals[match]
-    weight = c.xg_weight if signal == _XG else 1.0
-    if not np.isnan(e.xg[match, 0]):
-        weight *= (c.red_weight if e.red[match] else 1) * (1 if signal == _XG else c.goals_weight)
-
+    """In goals, xG or shots. Two Poisson counts are a binomial split and, apart, a Poisson sum."""
+    home, away = _counts(e, signal)[match]
+    weight = _weight(e, match, signal, c)
     _describe(e, match, signal, 1.0, 0.0, c, row)
     lead, lead_variance = _project(row, mean, covariance, shared)
     edge = np.tanh(lead + keener)  # The margin to expect, as a share of the sum.
-    if signal == _XG:  # A split says no more for being of more xG.
-        trust = weight * 2 / (home + away)
-    else:  # Sides settle for a draw, which hides the gap between them.
-        trust = weight * (c.draw_weight if home == away else 1)
-    pull, curvature = home - away - (home + away) * edge, (home + away) * (1 - edge**2)
-    _update(trust * pull, trust * curvature, lead_variance, mean, covariance, shared)
+    # A split says no more for being of more xG or shots.
+    scale = 1.0 if signal == _GOALS else 2 / (home + away)
+    surprise = scale * (home - away - (home + away) * edge)
+    curvature = scale * (home + away) * (1 - edge**2)
+    # Sides settle for a draw, which hides the gap between them.
+    trust = weight * (c.draw_weight if signal == _GOALS and home == away else 1)
+    _update(trust * surprise, trust * curvature, lead_variance, mean, covariance, shared)
+
+    # Odds leave the filter too sure to learn much here, yet they are from before the kick-off.
+    # So the clubs move as the market will, and their next odds confirm or undo that.
+    if not np.isnan(e.market[match, 0]):
+        move = surprise * (c.goals_reaction, c.xg_reaction, c.shots_reaction)[signal]
+        mean[LEAGUE + PER_CLUB * e.clubs[match, 0] + SPELL] += move
+        mean[LEAGUE + PER_CLUB * e.clubs[match, 1] + SPELL] -= move
+    if signal == _SHOTS:  # What is counted as a shot differs by league and year.
+        return
 
     # The log of the sum is total + log(2 cosh lead), taken along its tangent at the lead above.
     _describe(e, match, signal, edge, 1.0, c, row)
@@ -212,6 +220,23 @@ def _read_score(
     expected += (variance + lead_variance) / 2 - edge * lead
     both = 2 * np.cosh(lead + keener) * np.exp(expected)
     _update(weight * (home + away - both), weight * both, variance, mean, covariance, shared)
+
+
+@inlined
+def _counts(e: Evidence, signal: int) -> Floats:
+    return e.goals if signal == _GOALS else e.xg if signal == _XG else e.shots
+
+
+@inlined
+def _weight(e: Evidence, match: int, signal: int, c: Dynamic) -> float:
+    """Against that of goals alone. Signals of one match partly repeat each other."""
+    has_xg, has_shots = not np.isnan(e.xg[match, 0]), not np.isnan(e.shots[match, 0])
+    if not (has_xg or has_shots):
+        return 1.0
+    weight = (c.goals_weight, c.xg_weight, c.shots_weight)[signal]
+    if has_xg and has_shots and signal != _GOALS:
+        weight *= c.overlap
+    return weight * (c.red_weight if e.red[match] else 1)
 
 
 @inlined
@@ -237,14 +262,15 @@ def _describe(
     """Fill `row` with the weights on the state of so much of a signal's lead and total."""
     for i in range(len(row)):
         row[i] = 0
-    row[SCORING], row[HOME] = total, 0.0 if e.neutral[match] else lead / 2
+    hosting = 0.0 if e.neutral[match] else c.shots_home if signal == _SHOTS else 1.0
+    row[SCORING], row[HOME] = total, hosting * lead / 2
     row[XG_OFFSET], row[ODDS_OFFSET] = total * (signal == _XG), total * (signal == _ODDS)
-    slope = (1.0, c.xg_slope, c.odds_slope)[signal]
+    slope = (1.0, c.xg_slope, c.shots_slope, c.odds_slope)[signal]
     for side in range(2):
         club, own = LEAGUE + PER_CLUB * e.clubs[match, side], lead * (1 - 2 * side)
         row[club + LEVEL] = row[club + SPELL] = slope * own
         row[club + STYLE] = total
-        row[club + XG_ERROR] = own * (signal == _XG)
+        row[club + XG_ERROR] = own * (signal in (_XG, _SHOTS))
         row[club + MARKET_ERROR] = own * (signal == _ODDS)
 
 

@@ -12,7 +12,6 @@ from ..strengths import Floats, Indices
 from .calendar import result_days, tiredness
 from .chances import implied_by
 
-SIGNALS = ("goals", "xg", "odds")
 USUAL_GOALS = (1.52, 1.17)  # At home and away, where a league has no earlier season.
 
 
@@ -25,6 +24,7 @@ class Evidence(NamedTuple):
     neutral: NDArray[np.bool_]
     goals: Floats
     xg: Floats
+    shots: Floats
     market: Floats  # The lead and the total that its odds imply.
     red: NDArray[np.bool_]
     tired: Floats
@@ -47,16 +47,19 @@ def evidence_of(season: Season, signals: Collection[str], congestion: bool = Fal
     def columns(name: str, sides: tuple[str, ...] = ("home", "away")) -> Floats:
         return np.stack([results[f"{side}_{name}"].to_numpy(float)[order] for side in sides], 1)
 
-    xg = columns("xg")
-    # Some sources write two zeros for a match that they did not cover.
-    has_xg = (xg.sum(axis=1, keepdims=True) > 0) & ("xg" in signals)
+    def covered(name: str) -> Floats:
+        """Some sources write two zeros for a match that they did not cover."""
+        both = columns(name)
+        return np.where((both.sum(axis=1, keepdims=True) > 0) & (name in signals), both, unknown)
+
     return Evidence(
         fixture,
         days[order],
         np.stack([season.positions(results[side])[order] for side in ("home", "away")], axis=1),
         results["neutral"].to_numpy(bool)[order],
         columns("goals"),
-        np.where(has_xg, xg, unknown),
+        covered("xg"),
+        covered("shots"),
         implied_by(columns("odds", ("home", "draw", "away"))) if "odds" in signals else unknown,
         np.nansum(columns("red"), axis=1) > 0,
         tiredness(season)[fixture] if congestion else np.zeros_like(unknown),

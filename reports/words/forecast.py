@@ -112,7 +112,7 @@ def _league_fitted_on(fit: LeagueFit) -> str:
     counts, model = fit.counts, fit.model
     fitted = [each.campaign.season for each in fit.used if len(each.rho)]
     seasons = words.listed(season.name for season in fitted)
-    signals = {"xg": "the xG of", "odds": "the odds of"}
+    signals = {"xg": "the xG of", "shots": "the shots of", "odds": "the odds of"}
     further = [f"{name} {counts[signal]:,}" for signal, name in signals.items() if counts[signal]]
     replaced = [f"{name} = {value:g}" for name, value in model.fixed.items()]
     return (

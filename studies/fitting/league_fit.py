@@ -24,7 +24,12 @@ from .training import Training
 
 _Z90 = 1.6449
 _SUMMARY_DRAWS = 4000
-_SIGNAL_COLUMNS = {"goals": "goals", "xg": "xg", "odds": "market"}
+_SIGNAL_COLUMNS = {"goals": "goals", "xg": "xg", "shots": "shots", "odds": "market"}
+_ABSENT = {
+    "xg": "Goals stand in for xG",
+    "shots": "There are no shots",
+    "odds": "There are no usable odds",
+}
 _ODDS = ["home_odds", "draw_odds", "away_odds"]
 _SAME_START = pd.Timedelta(days=30)  # A fixture list's first date is often moved.
 
@@ -152,8 +157,9 @@ def distinct(seasons: Sequence[Season]) -> list[Season]:
             kept.append(each)
         elif (_held(each) > _held(first)).any():
             raise CutlineError(
-                f"{each.name} is the same season as {first.name}, with results, xG or odds that "
-                "it lacks. Name the season once, and join its other file to it with --add."
+                f"{each.name} is the same season as {first.name}, with results, xG, shots or "
+                "odds that it lacks. Name the season once, and join its other file to it with "
+                "--add."
             )
     return kept
 
@@ -167,7 +173,7 @@ def _same_time(one: Season, other: Season) -> bool:
 
 
 def _held(season: Season) -> NDArray[np.int64]:
-    return np.asarray(season.results[["home_goals", "home_xg", "home_odds"]].count())
+    return np.asarray(season.results[["home_goals", "home_xg", "home_shots", "home_odds"]].count())
 
 
 def _lacks(track: Track, signal: str) -> NDArray[np.bool_]:
@@ -175,11 +181,13 @@ def _lacks(track: Track, signal: str) -> NDArray[np.bool_]:
 
 
 def missing_signals(model: LeagueModel, tracks: Sequence[Track]) -> Iterator[str]:
-    priced = any(each.campaign.season.results["home_odds"].notna().any() for each in tracks)
-    expected = set(model.signals) - (set() if priced or model.signals_named else {"odds"})
-    for signal, absent in (("xg", "Goals stand in for xG"), ("odds", "There are no usable odds")):
+    """Shots and odds are missed only if they were asked for, or some of the seasons have them."""
+    for signal, absent in _ABSENT.items():
+        given = (each.campaign.season.results[f"home_{signal}"].notna().any() for each in tracks)
+        if signal not in model.signals or not (signal == "xg" or model.signals_named or any(given)):
+            continue
         lacking = []
-        for each in tracks if signal in expected else ():
+        for each in tracks:
             missing = _lacks(each, signal)
             part = "" if missing.all() else f"{missing.sum()} of the {len(missing)} results of "
             lacking += [part + each.campaign.season.name] * bool(missing.any())

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...data.choices import SIGNALS
 from ...data.errors import CutlineError, unknown
 from ...data.season import Season
 from ...models.elo import Model
 from ...models.fit import Method
 from ...models.league import lineage
 from ...models.league.constants import NEVER, Constants, Form, constants_of
-from ...models.league.evidence import SIGNALS
 from ...models.league.track import Track
 from ...models.league.walk import walk
 from ...models.limits import check_limits

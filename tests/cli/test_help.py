@@ -77,7 +77,7 @@ def test_bash_completes_commands_seasons_files_and_values(tmp_path):
         "table E0": "",  # Left to the shell, which knows how to quote a file's name.
         "table x --format pre": "premier-league",
         "fit x --method b": "bayes|both",
-        "forecast x --signals goals,": "goals,xg|goals,odds",
+        "forecast x --signals goals,": "goals,xg|goals,shots|goals,odds",
         "backtest x --scores p": "poisson",
         "draw x --seeding e": "elo",
     }

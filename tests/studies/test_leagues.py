@@ -100,7 +100,12 @@ def test_a_copy_that_holds_more_is_refused_rather_than_ignored():
         NOW, matches=NOW.matches.assign(home_goals=np.nan, away_goals=np.nan, date=moved)
     )
     with_xg = replace(LAST, matches=LAST.matches.assign(home_xg=1.0, away_xg=1.0))
-    for season, fit_on in ((listed, [LAST, NOW]), (NOW, [LAST, with_xg])):
+    with_shots = replace(LAST, matches=LAST.matches.assign(home_shots=9.0, away_shots=9.0))
+    for season, fit_on in (
+        (listed, [LAST, NOW]),
+        (NOW, [LAST, with_xg]),
+        (NOW, [LAST, with_shots]),
+    ):
         with pytest.raises(CutlineError, match=r"is the same season as .* --add"):
             forecast(season, fit_on=fit_on, runs=100)
 
@@ -110,14 +115,20 @@ def test_what_a_copy_holds_after_the_cut_off_is_no_fault():
     assert forecast(midway, **MIDWAY | {"fit_on": [LAST, NOW]}).fits["bayes"].counts["goals"] == 45
 
 
-def test_odds_are_missed_only_where_some_are_given_or_they_are_asked_for():
+@pytest.mark.parametrize(
+    ("signal", "columns"),
+    [
+        ("odds", {"home_odds": 2.1, "draw_odds": 3.4, "away_odds": 3.6}),
+        ("shots", {"home_shots": 14.0, "away_shots": 9.0}),
+    ],
+)
+def test_a_signal_is_missed_only_where_it_is_partly_given_or_asked_for(signal, columns):
     def misses(season, **options):
-        return any("odds" in note for note in forecast(season, **MIDWAY, **options).notes)
+        return any(signal in note for note in forecast(season, **MIDWAY, **options).notes)
 
-    priced = NOW.matches.assign(home_odds=2.1, draw_odds=3.4, away_odds=3.6)
     assert not misses(NOW)
-    assert misses(NOW, signals="goals,odds")
-    assert misses(replace(NOW, matches=priced))
+    assert misses(NOW, signals=f"goals,{signal}")
+    assert misses(replace(NOW, matches=NOW.matches.assign(**columns)))
 
 
 def test_a_cut_by_matchday_takes_a_postponed_result_without_its_later_date_or_odds():
@@ -191,7 +202,7 @@ def test_publishers_files_alone_give_a_forecast_and_xg_finds_its_season(publishe
         as_of="2019-01-01",
         runs=1000,
     )
-    assert result.fits["bayes"].counts == {"goals": 1132, "xg": 580, "odds": 1132}
+    assert result.fits["bayes"].counts == {"goals": 1132, "xg": 580, "shots": 1132, "odds": 1132}
     chances = result.chances.set_index(["team", "zone"])["probability"]
     assert chances["Liverpool", "title"] + chances["Man City", "title"] > 0.9
     assert chances["Huddersfield", "relegation"] > 0.7
@@ -220,7 +231,8 @@ def test_xg_of_a_season_that_was_not_given_points_to_fit_on(publishers_data):
 def test_nothing_after_the_cut_off_and_no_thread_count_moves_a_forecast(model):
     known = {"home_xg": 1.4, "away_xg": 0.9, "home_odds": 2.1, "draw_odds": 3.4, "away_odds": 3.6}
     other = {"home_xg": 0.2, "away_xg": 3.0, "home_odds": 6.0, "draw_odds": 4.2, "away_odds": 1.5}
-    other |= {"home_goals": 0, "away_goals": 7, "home_red": 1}
+    known |= {"home_shots": 14.0, "away_shots": 9.0}
+    other |= {"home_goals": 0, "away_goals": 7, "home_red": 1, "home_shots": 2}
     real, altered = (NOW.matches.assign(**known) for _ in range(2))
     altered.loc[altered["date"] >= MIDWAY["as_of"], list(other)] = list(other.values())
     first, second = (
