@@ -24,6 +24,7 @@ _FILLER = {
     "my",
     "data",
 }
+_MOST_SPELLINGS = 150  # No bundled format has a third as many clubs.
 # A league of the right size that holds all these is taken for that league.
 _REGULARS = {
     "premier-league": ["Arsenal", "Liverpool", "Manchester United", "Chelsea"],
@@ -54,10 +55,11 @@ def named_by(file_name: str) -> str | None:
 
 def shaped_like(fixtures: pd.DataFrame, year: int | None, names: Names) -> tuple[str, str] | None:
     """A bundled format that the clubs and fixtures point to, and why."""
-    counts = pd.concat([fixtures["home"], fixtures["away"]]).value_counts()
-    clubs = list(counts.index)
-    if len(clubs) > 48:
+    spelt = pd.concat([fixtures["home"], fixtures["away"]]).value_counts()
+    if len(spelt) > _MOST_SPELLINGS:
         return None
+    identities = spelt.index.map(names.identity)
+    clubs, counts = list(spelt.index[~identities.duplicated()]), spelt.groupby(identities).sum()
     if season := bundled_like(clubs, names):
         return season.rsplit("-", 2)[0], f"the clubs are those of {season}"
     for name, regulars in _REGULARS.items():

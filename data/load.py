@@ -160,10 +160,11 @@ def _inferred(
         return shape[0], [f"The format {shape[0]} was assumed, because {shape[1]}."]
     if default:
         return default, []
+    clubs = set(map(names.identity, appearances(fixtures).index))
     problem = (
         f"it holds {said}, which has no bundled format"
         if said
-        else f"nothing says which competition it is, nor do its {len(appearances(fixtures))} clubs"
+        else f"nothing says which competition it is, nor do its {len(clubs)} clubs"
     )
     raise CutlineError(
         f"{files.label}: {problem}. Pass --format with a TOML file, or one of: "

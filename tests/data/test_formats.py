@@ -129,6 +129,17 @@ def test_the_format_is_inferred_and_noted(write, name, content, format, why):
     assert why in " ".join(season.notes)
 
 
+@pytest.mark.parametrize("spelling", ["WATFORD", "Watford FC", "watford."])
+def test_a_second_spelling_of_a_club_does_not_hide_the_format(write, spelling):
+    clubs = ["Watford", "Arsenal", "Liverpool", "Manchester United", "Chelsea"]
+    clubs += [f"Club {n}" for n in range(15)]
+    league = "home,away\n" + "".join(f"{a},{b}\n" for a in clubs for b in clubs if a != b)
+    phase = re.sub(r"\bC0\b", "Watford", anonymous("ucl-2024-25"))
+    for content, format, size in ((league, "premier-league", 20), (phase, "league-phase", 36)):
+        season = load_season(write("export.csv", content.replace("Watford", spelling, 1)))
+        assert (season.format.name, len(season.clubs)) == (format, size)
+
+
 def test_the_option_beats_the_folder_which_beats_the_file(write):
     text = re.sub(r"(?m)^(?=.)", "UEFA Europa League,", anonymous("ucl-2024-25"))
     folder = write("ucl-x/matches.csv", text.replace("UEFA Europa League", "competition", 1)).parent
