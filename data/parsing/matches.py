@@ -21,10 +21,10 @@ from .stages import Round, parse_round
 _NUMBERS = {
     **dict.fromkeys(["home_xg", "away_xg"], cells.bounded(0, 30)),
     **dict.fromkeys(["home_red", "away_red"], cells.bounded(0, 11, whole=True)),
-    **dict.fromkeys(["home_shots", "away_shots"], cells.bounded(0, 200, whole=True)),
     **dict.fromkeys(["home_odds", "draw_odds", "away_odds"], cells.bounded(1, 100_000)),
     "neutral": cells.flag,
 }
+_MOST_SHOTS = 70  # By one side. Six leagues have seen 46.
 _NOT_YET_DRAWN = re.compile(r"nn|tb[acd]|to be (announced|confirmed|determined)")
 # Exports give such a match as 0-0, or with its running score.
 _NO_RESULT = re.compile(
@@ -64,6 +64,12 @@ def read_matches(file: File, day_first: bool | None = None) -> Matches:
     columns = {"home": home, "away": away, "date": dates(table, "date")}
     columns |= _rounds(table) | _goals(table, "") | _goals(table, "_aet")
     columns |= {name: table.parse(name, parser, float) for name, parser in _NUMBERS.items()}
+    table, shots = _shots(table, ~np.isnan(columns["home_goals"]))
+    columns |= shots
+    for signal in ("xg", "shots"):  # Exports write zero for a match or a side not covered.
+        home_side, away_side = columns[f"home_{signal}"], columns[f"away_{signal}"]
+        uncovered = (home_side == 0) | (away_side == 0)
+        home_side[uncovered] = away_side[uncovered] = np.nan
     for name in ("advanced", "competition", "season"):
         columns[name] = table.parse(name, _optional_label, object)
     for name in ("home_association", "away_association"):
@@ -113,6 +119,26 @@ def refuse(rows: pd.DataFrame, wrong: "NDArray[np.bool_] | pd.Series[bool]", pro
 
 def _optional_label(text: str) -> str:
     return "" if cells.is_blank(text) else cells.label(text)
+
+
+def _shots(table: Table, played: NDArray[np.bool_]) -> tuple[Table, dict[str, NDArray[Any]]]:
+    """Only one model reads them, so a cell that is no count costs its match's shots and no more."""
+
+    def count(text: str) -> float:
+        try:
+            return cells.bounded(0, _MOST_SHOTS, whole=True)(text)
+        except ValueError:
+            return np.inf
+
+    names = "home_shots", "away_shots"
+    both = np.stack([table.parse(name, count, float) for name in names])
+    usable = np.isfinite(both).all(axis=0)
+    if len(faulty := np.flatnonzero(played & ~usable & ~np.isnan(both).all(axis=0))):
+        table = table.noting(
+            f"left out the shots of {counted(len(faulty), 'match')}, first in {table.unit} "
+            f"{table.rows[faulty[0]]}. Both sides need a whole number up to {_MOST_SHOTS}."
+        )
+    return table, dict(zip(names, np.where(usable, both, np.nan), strict=True))
 
 
 def _without_placeholders(table: Table) -> Table:

@@ -131,7 +131,8 @@ def _sheet(
 ) -> Sheet | None:
     try:
         for number, row in enumerate(islice(rows, _ROWS_ABOVE_HEADER + 1), 1):
-            keys = [re.sub(r"[\W_]", "", plain(cell[:80])) for cell in row]
+            # A share of a thing is not the thing.
+            keys = [re.sub(r"[\W_]", "", plain(cell[:80].replace("%", "pct"))) for cell in row]
             if is_header(set(keys)):
                 return Sheet(file, name, row, keys, number, rows)
     except csv.Error:

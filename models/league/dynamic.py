@@ -30,6 +30,7 @@ SCORING, HOME, XG_OFFSET, ODDS_OFFSET, RISEN, FALLEN, LEAGUE = range(7)
 LEVEL, SPELL, STYLE, XG_ERROR, MARKET_ERROR, PER_CLUB = range(6)
 _GOALS, _XG, _SHOTS, _ODDS = range(4)
 DRIFT_DAYS = 100
+_FEW_SHOTS = 15  # In a match. A share of fewer counts for less.
 _OUTLIER = 8  # A reading counts as at most this many SDs from what was expected.
 
 # Of the league's own numbers. Scoring is wide, as an amateur league may have treble the goals.
@@ -198,19 +199,14 @@ def _read_score(
     lead, lead_variance = _project(row, mean, covariance, shared)
     edge = np.tanh(lead + keener)  # The margin to expect, as a share of the sum.
     # A split says no more for being of more xG or shots.
-    scale = 1.0 if signal == _GOALS else 2 / (home + away)
+    scale = 1.0 if signal == _GOALS else 2 / max(home + away, _FEW_SHOTS * (signal == _SHOTS))
     surprise = scale * (home - away - (home + away) * edge)
     curvature = scale * (home + away) * (1 - edge**2)
     # Sides settle for a draw, which hides the gap between them.
     trust = weight * (c.draw_weight if signal == _GOALS and home == away else 1)
     _update(trust * surprise, trust * curvature, lead_variance, mean, covariance, shared)
-
-    # Odds leave the filter too sure to learn much here, yet they are from before the kick-off.
-    # So the clubs move as the market will, and their next odds confirm or undo that.
     if not np.isnan(e.market[match, 0]):
-        move = surprise * (c.goals_reaction, c.xg_reaction, c.shots_reaction)[signal]
-        mean[LEAGUE + PER_CLUB * e.clubs[match, 0] + SPELL] += move
-        mean[LEAGUE + PER_CLUB * e.clubs[match, 1] + SPELL] -= move
+        _react(e, match, signal, surprise, c, mean)
     if signal == _SHOTS:  # What is counted as a shot differs by league and year.
         return
 
@@ -220,6 +216,17 @@ def _read_score(
     expected += (variance + lead_variance) / 2 - edge * lead
     both = 2 * np.cosh(lead + keener) * np.exp(expected)
     _update(weight * (home + away - both), weight * both, variance, mean, covariance, shared)
+
+
+@inlined
+def _react(e: Evidence, match: int, signal: int, surprise: float, c: Dynamic, mean: Floats) -> None:
+    """Odds leave the filter too sure to learn much from their match, yet they date from before it.
+
+    So the clubs move as the market will. Later odds gradually confirm or undo that.
+    """
+    move = surprise * (c.goals_reaction, c.xg_reaction, c.shots_reaction)[signal]
+    mean[LEAGUE + PER_CLUB * e.clubs[match, 0] + SPELL] += move
+    mean[LEAGUE + PER_CLUB * e.clubs[match, 1] + SPELL] -= move
 
 
 @inlined

@@ -48,9 +48,8 @@ def evidence_of(season: Season, signals: Collection[str], congestion: bool = Fal
         return np.stack([results[f"{side}_{name}"].to_numpy(float)[order] for side in sides], 1)
 
     def covered(name: str) -> Floats:
-        """Some sources write two zeros for a match that they did not cover."""
         both = columns(name)
-        return np.where((both.sum(axis=1, keepdims=True) > 0) & (name in signals), both, unknown)
+        return np.where((both > 0).all(axis=1, keepdims=True) & (name in signals), both, unknown)
 
     return Evidence(
         fixture,

@@ -19,7 +19,7 @@ from .walk import Step, Walk
 class LeagueWalk:
     def __init__(self, walk: Walk, model: LeagueModel) -> None:
         self._model, self._seed = model, walk.seed
-        self._tracks = model.tracks(distinct([*walk.seasons, *walk.fit_on]))
+        self._tracks = model.tracks(distinct([*walk.seasons, *walk.fit_on], model))
         model.check_rho(self._tracks)
         self._of = {track.campaign.season: track for track in self._tracks}
         scored = dict.fromkeys(step.season for step in walk.steps)

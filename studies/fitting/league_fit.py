@@ -27,7 +27,7 @@ _SUMMARY_DRAWS = 4000
 _SIGNAL_COLUMNS = {"goals": "goals", "xg": "xg", "shots": "shots", "odds": "market"}
 _ABSENT = {
     "xg": "Goals stand in for xG",
-    "shots": "There are no shots",
+    "shots": "There are no usable shots",
     "odds": "There are no usable odds",
 }
 _ODDS = ["home_odds", "draw_odds", "away_odds"]
@@ -82,7 +82,9 @@ def fit_league(
     season = known_at(whole, cutoff)
     # Once it is cut, an undated copy could no longer be told from another season.
     fit_on = [each for each in fit_on if not each.matches.equals(whole.matches)]
-    others = distinct([season, *(other_known_at(each, whole, cutoff) for each in fit_on)])[1:]
+    others = distinct([season, *(other_known_at(each, whole, cutoff) for each in fit_on)], model)[
+        1:
+    ]
     read = _in_their_rounds(season, cutoff)
     tracks = model.tracks([*others, read])
     wanted = {at for at, each in enumerate(tracks) if each.campaign.season is read}
@@ -145,7 +147,7 @@ def _today(model: LeagueModel, track: Track) -> tuple[xr.Dataset, pd.DataFrame]:
     return drawn.rename_axis("draw").to_xarray().expand_dims("chain"), table
 
 
-def distinct(seasons: Sequence[Season]) -> list[Season]:
+def distinct(seasons: Sequence[Season], model: LeagueModel) -> list[Season]:
     """Without a second copy of any season, whose results would count twice."""
     found: dict[frozenset[str], list[Season]] = {}
     kept = []
@@ -155,7 +157,7 @@ def distinct(seasons: Sequence[Season]) -> list[Season]:
         if first is None:
             alike.append(each)
             kept.append(each)
-        elif (_held(each) > _held(first)).any():
+        elif (_held(each, model) > _held(first, model)).any():
             raise CutlineError(
                 f"{each.name} is the same season as {first.name}, with results, xG, shots or "
                 "odds that it lacks. Name the season once, and join its other file to it with "
@@ -172,8 +174,8 @@ def _same_time(one: Season, other: Season) -> bool:
     return np.array_equal(one.results[goals], other.results[goals])
 
 
-def _held(season: Season) -> NDArray[np.int64]:
-    return np.asarray(season.results[["home_goals", "home_xg", "home_shots", "home_odds"]].count())
+def _held(season: Season, model: LeagueModel) -> NDArray[np.int64]:
+    return np.asarray(season.results[[f"home_{signal}" for signal in model.signals]].count())
 
 
 def _lacks(track: Track, signal: str) -> NDArray[np.bool_]:
@@ -191,6 +193,8 @@ def missing_signals(model: LeagueModel, tracks: Sequence[Track]) -> Iterator[str
             missing = _lacks(each, signal)
             part = "" if missing.all() else f"{missing.sum()} of the {len(missing)} results of "
             lacking += [part + each.campaign.season.name] * bool(missing.any())
+        if signal == "xg" and not all(_lacks(each, "shots").all() for each in tracks):
+            absent = "Goals and any shots stand in for xG"
         if lacking:
             yield f"{absent} in {listed(lacking)}."
 

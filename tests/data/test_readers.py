@@ -153,6 +153,28 @@ def test_shots_are_read_where_a_heading_can_mean_nothing_else(league, header, sh
     assert season.results.loc[0, ["home_shots", "away_shots"]].fillna(-1).tolist() == shots
 
 
+@pytest.mark.parametrize("cell", ["-1", "14 (5)", "x", "13.4", "140", ""])
+def test_a_cell_that_is_no_count_costs_only_the_shots_of_its_match(league, cell):
+    rows = f"A,B,2-1,{cell},9\nB,A,0-0,8,7\nA,C,,{cell},9\n"
+    season = league("home,away,score,home_shots,away_shots\n" + rows)
+    shots = season.results[["home_shots", "away_shots"]].fillna(-1).to_numpy().tolist()
+    assert shots == [[-1, -1], [8, 7]]
+    assert "left out the shots of 1 match, first in row 2" in " ".join(season.notes)
+
+
+@pytest.mark.parametrize("signal", ["xg", "shots"])
+def test_a_zero_or_a_percentage_is_no_reading_and_replaces_none(league, write, signal):
+    header, names = f"home,away,score,home_{signal},away_{signal}\n", [f"home_{signal}"]
+    names += [f"away_{signal}"]
+    for pair in ("0,0", "5,0", "0,5"):
+        later = write("later.csv", f"{header}A,B,2-1,{pair}\n")
+        assert league(later.read_text()).results[names].isna().all(axis=None)
+        joined = league(f"{header}A,B,2-1,14,9\n", add=[later])
+        assert joined.results.loc[0, names].tolist() == [14, 9]
+    shares = league(f"home,away,score,Home {signal} %,Away {signal} %\nA,B,2-1,61,39\n")
+    assert shares.results[names].isna().all(axis=None)
+
+
 def test_closing_odds_come_first_and_others_are_noted(league):
     season = league(LAYOUTS["football-data"])
     odds = season.matches[["home_odds", "draw_odds", "away_odds"]].to_numpy().tolist()

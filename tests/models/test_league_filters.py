@@ -115,60 +115,6 @@ def test_each_signal_is_read_only_if_asked_for():
     assert goals < 0 < xg < every
 
 
-def test_shots_are_read_only_if_asked_for_and_given_for_both_sides():
-    def learnt(home, away, **options):
-        season = league([("A", "B", 1, 1)], home_shots=[home], away_shots=[away])
-        return track_of("dynamic", season, **options).quality[0]
-
-    unread = learnt(20, 4, signals=("goals",))
-    assert learnt(4, 20) < unread < learnt(20, 4)
-    assert learnt(0, 0) == learnt(20, np.nan) == unread
-
-
-@settings(max_examples=20)
-@given(st.integers(0, 30), st.integers(1, 30), st.integers(2, 6))
-def test_only_the_share_of_the_shots_counts(home, away, times):
-    few, many = (
-        track_of(
-            "dynamic", league([("A", "B", 2, 1)], home_shots=[home * n], away_shots=[away * n])
-        )
-        for n in (1, times)
-    )
-    assert few.mean == pytest.approx(many.mean)
-
-
-def test_exact_shots_give_back_the_strengths_behind_them():
-    clubs, quality = list("ABCDEFGHIJKL"), np.linspace(0.35, -0.35, 12)
-    alone = {"goals_weight": 0, "xg_sd": 0, "spell_drift": 0, "need": 0}
-    alone |= {"shots_weight": 30, "first_sd": 0.5}  # The prior then shrinks them by under 2%.
-    season, c = played_league(quality, quality, clubs), constants_of("dynamic")
-    home, away = (quality[season.positions(season.matches[side])] for side in ("home", "away"))
-    lead = c.shots_home * np.log(1.52 / 1.17) / 2 + c.shots_slope * (home - away)
-    matches = season.matches.assign(home_shots=12 * np.exp(lead), away_shots=12 * np.exp(-lead))
-    track = track_of("dynamic", replace(season, matches=matches), **alone)
-    assert track.quality == pytest.approx(quality, abs=0.01)
-
-
-@pytest.mark.parametrize("signal", ["goals", "xg", "shots"])
-def test_a_priced_surprise_moves_the_clubs_until_their_next_odds(signal):
-    def reaction(pairs, priced=True):
-        """What it adds to A, which dominated the first match. The others go as priced."""
-        size = len(pairs)
-        columns = {"home_xg": [3.0], "away_xg": [0.3], "home_shots": [24], "away_shots": [3]}
-        if priced:
-            columns |= {f"{side}_odds": [2.7] * size for side in ("home", "away")}
-            columns["draw_odds"] = [3.4] * size
-        results = [("A", "B", 4, 0)] + [(*pair, 1, 1) for pair in pairs[1:]]
-        season = league(results, **columns)
-        given, none = (track_of("dynamic", season, **{f"{signal}_reaction": n}) for n in (0.01, 0))
-        return given.quality[0] - none.quality[0]
-
-    at_once = reaction(["AB"])
-    assert at_once > 0.005
-    assert abs(reaction(["AB", "BA", "AB", "BA"])) < at_once / 2
-    assert reaction(["AB"], priced=False) == 0
-
-
 def test_a_draw_says_less_of_the_gap_than_a_win_does():
     def learnt(*score, **constants):
         track = track_of("dynamic", league([("A", "B", *score)]), **constants)

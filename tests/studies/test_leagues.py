@@ -110,6 +110,15 @@ def test_a_copy_that_holds_more_is_refused_rather_than_ignored():
             forecast(season, fit_on=fit_on, runs=100)
 
 
+def test_shots_matter_only_to_a_model_that_reads_them():
+    with_shots = replace(LAST, matches=LAST.matches.assign(home_shots=9.0, away_shots=9.0))
+    text = " ".join(reports.text(forecast(NOW, **MIDWAY | {"fit_on": with_shots})).split())
+    assert "with the shots of 30." in text
+    assert "Goals and any shots stand in for xG" in text
+    by_form = forecast(NOW, **MIDWAY | {"fit_on": [LAST, with_shots]}, model="form")
+    assert by_form.fits["mle"].counts == {"goals": 45, "xg": 0, "shots": 0, "odds": 0}
+
+
 def test_what_a_copy_holds_after_the_cut_off_is_no_fault():
     midway = known_at(NOW, Cutoff(pd.Timestamp(MIDWAY["as_of"])))
     assert forecast(midway, **MIDWAY | {"fit_on": [LAST, NOW]}).fits["bayes"].counts["goals"] == 45
@@ -202,7 +211,8 @@ def test_publishers_files_alone_give_a_forecast_and_xg_finds_its_season(publishe
         as_of="2019-01-01",
         runs=1000,
     )
-    assert result.fits["bayes"].counts == {"goals": 1132, "xg": 580, "shots": 1132, "odds": 1132}
+    # Swansea had no shot at Huddersfield in March 2018.
+    assert result.fits["bayes"].counts == {"goals": 1132, "xg": 579, "shots": 1131, "odds": 1132}
     chances = result.chances.set_index(["team", "zone"])["probability"]
     assert chances["Liverpool", "title"] + chances["Man City", "title"] > 0.9
     assert chances["Huddersfield", "relegation"] > 0.7
