@@ -6,10 +6,12 @@ from functools import cache
 
 import pandas as pd
 
+from .assembly.spelling import appearances
 from .bundled import bundled_like, format_names
 from .format import Format
 from .format_file import load_format
 from .names import Names, plain
+from .season import MAX_CLUBS
 
 _YEARS = re.compile(r"(?<!\d)\d{4}(?:[-/_ ](?:\d{4}|\d\d))?(?!\d)")
 _FILLER = {
@@ -24,7 +26,6 @@ _FILLER = {
     "my",
     "data",
 }
-_MOST_SPELLINGS = 150  # No bundled format has a third as many clubs.
 # A league of the right size that holds all these is taken for that league.
 _REGULARS = {
     "premier-league": ["Arsenal", "Liverpool", "Manchester United", "Chelsea"],
@@ -55,8 +56,8 @@ def named_by(file_name: str) -> str | None:
 
 def shaped_like(fixtures: pd.DataFrame, year: int | None, names: Names) -> tuple[str, str] | None:
     """A bundled format that the clubs and fixtures point to, and why."""
-    spelt = pd.concat([fixtures["home"], fixtures["away"]]).value_counts()
-    if len(spelt) > _MOST_SPELLINGS:
+    spelt = appearances(fixtures)
+    if len(spelt) > MAX_CLUBS:
         return None
     identities = spelt.index.map(names.identity)
     clubs, counts = list(spelt.index[~identities.duplicated()]), spelt.groupby(identities).sum()

@@ -82,9 +82,8 @@ def fit_league(
     season = known_at(whole, cutoff)
     # Once it is cut, an undated copy could no longer be told from another season.
     fit_on = [each for each in fit_on if not each.matches.equals(whole.matches)]
-    others = distinct([season, *(other_known_at(each, whole, cutoff) for each in fit_on)], model)[
-        1:
-    ]
+    lessons = [other_known_at(each, whole, cutoff) for each in fit_on]
+    others = distinct([season, *lessons], model)[1:]
     read = _in_their_rounds(season, cutoff)
     tracks = model.tracks([*others, read])
     wanted = {at for at, each in enumerate(tracks) if each.campaign.season is read}
